@@ -1,0 +1,32 @@
+import vue from "@vitejs/plugin-vue";
+import { defineConfig } from "electron-vite";
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        input: {
+          credence: "src-main/hosts/cli/launcher.ts",
+          electron: "src-main/hosts/electron/main.ts",
+          worker: "src-main/workflows/worker.ts",
+        },
+        // One flat folder, so that every chunk finds the worker and the package root the same way.
+        output: { format: "es", chunkFileNames: "[name]-[hash].js" },
+      },
+    },
+  },
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { preload: "src-main/hosts/electron/preload.ts" },
+        // A sandboxed preload script cannot be an ES module.
+        output: { format: "cjs", entryFileNames: "[name].cjs" },
+      },
+    },
+  },
+  renderer: {
+    root: "src-renderer",
+    plugins: [vue()],
+    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: "src-renderer/index.html" } },
+  },
+});

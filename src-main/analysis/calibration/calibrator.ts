@@ -1,0 +1,150 @@
+import type { Split } from "../../common/splits.ts";
+import type { Interval } from "../../numerics/binomial.ts";
+import { createRandom } from "../../numerics/random.ts";
+import { argMax, sum } from "../../numerics/vectors.ts";
+import { CollapseWatch } from "./collapse.ts";
+import { ScoreTable, type Decision, type DecisionType } from "./decision.ts";
+import { estimateMetrics, METRICS, type Metric } from "./metrics.ts";
+import { outcomesOf } from "./outcomes.ts";
+import { eceIfPerfect, reliabilityOf, type ReliabilityBin } from "./reliability.ts";
+import { fitScaling, UNSCALED, type Scaling, type ScalingFit } from "./scaling.ts";
+import { verdictsOf, type Verdict } from "./verdicts.ts";
+
+/** One (source, type): fitted on its validation rows, measured on its test rows. Figures are null where it has none. */
+export interface GroupReport extends ScalingFit, Record<Metric, number | null> {
+  source: string;
+  type: DecisionType;
+  n: number;
+  validationRows: number;
+  fit: "own" | "pooled" | "none";
+  dialOnlyTemperature: number;
+  chance: number | null;
+  intervals: Record<Metric, Interval> | null;
+  eceIfPerfect: { mean: number; upper: number } | null;
+  reliability: { raw: ReliabilityBin[]; calibrated: ReliabilityBin[] };
+  verdicts: Verdict[];
+}
+
+interface Group {
+  source: string;
+  type: DecisionType;
+  validation: ScoreTable;
+  test: ScoreTable;
+  rightByChance: number;
+  labels: CollapseWatch;
+  letters: CollapseWatch;
+}
+
+interface Fits {
+  kind: GroupReport["fit"];
+  full: ScalingFit;
+  dialOnly: ScalingFit;
+}
+
+const MIN_VALIDATION_ROWS = 30;
+
+/** Takes decisions one at a time, keeping only the numbers of the validation and test rows. */
+export class Calibrator {
+  readonly #groups = new Map<string, Group>();
+
+  add(split: Split, decision: Decision): void {
+    const group = this.#groupOf(decision);
+    if (split === "train") return;
+    group[split].add(decision);
+    if (split === "validation") return;
+
+    const { options, logprobs, gold, shown } = decision;
+    const pick = argMax(logprobs);
+    group.rightByChance += 1 / options.length;
+    group.labels.add(options, pick, gold);
+    if (shown) {
+      const letters = shown.map((_, position) => String.fromCharCode(65 + position));
+      group.letters.add(letters, shown.indexOf(pick), shown.indexOf(gold));
+    }
+  }
+
+  report(seed: number): GroupReport[] {
+    const groups = [...this.#groups].sort(([first], [second]) => (first < second ? -1 : 1)).map(([, group]) => group);
+    const pooled = new Map<DecisionType, Fits>();
+    return groups.map((group) => {
+      if (group.validation.rows >= MIN_VALIDATION_ROWS) return measure(group, fit("own", [group]), seed);
+      const fits =
+        pooled.get(group.type) ??
+        fit(
+          "pooled",
+          groups.filter(({ type }) => type === group.type),
+        );
+      pooled.set(group.type, fits);
+      return measure(group, fits, seed);
+    });
+  }
+
+  #groupOf({ source, type }: Decision): Group {
+    const key = groupKey({ source, type });
+    let group = this.#groups.get(key);
+    if (!group) {
+      const [validation, test] = [new ScoreTable(), new ScoreTable()];
+      group = {
+        source,
+        type,
+        validation,
+        test,
+        rightByChance: 0,
+        labels: new CollapseWatch(),
+        letters: new CollapseWatch(),
+      };
+      this.#groups.set(key, group);
+    }
+    return group;
+  }
+}
+
+function groupKey({ source, type }: Pick<Decision, "source" | "type">): string {
+  return `${source}\0${type}`;
+}
+
+/** Looks up the scaling that was fitted for a decision's group. */
+export function scalingFinder(groups: GroupReport[]): (decision: Decision) => Scaling {
+  const byKey = new Map(groups.map((group) => [groupKey(group), group]));
+  return (decision) => byKey.get(groupKey(decision)) ?? UNSCALED;
+}
+
+function fit(kind: "own" | "pooled", groups: Group[]): Fits {
+  const tables = groups.map((group) => group.validation);
+  if (sum(tables.map((table) => table.rows)) < MIN_VALIDATION_ROWS)
+    return { kind: "none", full: UNSCALED, dialOnly: UNSCALED };
+  const dialOnly = fitScaling(tables, false);
+  return { kind, dialOnly, full: groups[0].type === "noul" ? fitScaling(tables, true) : dialOnly };
+}
+
+function measure(group: Group, fits: Fits, seed: number): GroupReport {
+  const { source, type, test } = group;
+  const raw = outcomesOf(test, UNSCALED);
+  const calibrated = outcomesOf(test, fits.full);
+  const dialOnly = fits.dialOnly === fits.full ? calibrated : outcomesOf(test, fits.dialOnly);
+  const random = createRandom(seed, "calibration");
+  const estimates = test.rows > 0 ? estimateMetrics(raw, dialOnly, calibrated, random) : undefined;
+  const chance = group.rightByChance / test.rows;
+  return {
+    source,
+    type,
+    n: test.rows,
+    validationRows: group.validation.rows,
+    fit: fits.kind,
+    ...fits.full,
+    dialOnlyTemperature: fits.dialOnly.temperature,
+    ...(estimates?.values ?? (Object.fromEntries(METRICS.map((metric) => [metric, null])) as Record<Metric, null>)),
+    chance: estimates ? chance : null,
+    intervals: estimates?.intervals ?? null,
+    eceIfPerfect: estimates ? eceIfPerfect(calibrated.confidence, random) : null,
+    reliability: { raw: reliabilityOf(raw), calibrated: reliabilityOf(calibrated) },
+    verdicts: verdictsOf({
+      rows: test.rows,
+      right: sum(calibrated.correct),
+      chance,
+      label: group.labels.worst(),
+      letter: group.letters.worst(),
+      fit: fits.kind === "none" ? undefined : fits.full,
+    }),
+  };
+}

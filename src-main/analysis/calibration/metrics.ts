@@ -1,0 +1,58 @@
+import { bootstrap, type Estimates } from "../../numerics/bootstrap.ts";
+import type { Random } from "../../numerics/random.ts";
+import type { Outcomes } from "./outcomes.ts";
+import { binOf, BINS, eceOf } from "./reliability.ts";
+
+export const METRICS = [
+  "accRaw",
+  "accCalibrated",
+  "eceRaw",
+  "eceDialOnly",
+  "eceCalibrated",
+  "logLossRaw",
+  "logLossCalibrated",
+  "brierRaw",
+  "brierCalibrated",
+] as const;
+
+export type Metric = (typeof METRICS)[number];
+
+// Each scaling has one block of means: accuracy, log loss, Brier score, then each bin's gap.
+const ACCURACY = 0,
+  LOG_LOSS = 1,
+  BRIER = 2,
+  GAPS = 3;
+const BLOCK = GAPS + BINS;
+
+export function estimateMetrics(
+  raw: Outcomes,
+  dialOnly: Outcomes,
+  calibrated: Outcomes,
+  random: Random,
+): Estimates<Metric> {
+  const scalings = [raw, dialOnly, calibrated];
+  const addRow = (row: number, sums: Float64Array) => {
+    for (let block = 0; block < scalings.length; block++) {
+      const { confidence, correct, logLoss, brier } = scalings[block];
+      sums[block * BLOCK + ACCURACY] += correct[row];
+      sums[block * BLOCK + LOG_LOSS] += logLoss[row];
+      sums[block * BLOCK + BRIER] += brier[row];
+      sums[block * BLOCK + GAPS + binOf(confidence[row])] += correct[row] - confidence[row];
+    }
+  };
+  const evaluate = (means: Float64Array) => {
+    const [before, dial, after] = scalings.map((_, block) => means.subarray(block * BLOCK, (block + 1) * BLOCK));
+    return {
+      accRaw: before[ACCURACY],
+      accCalibrated: after[ACCURACY],
+      eceRaw: eceOf(before.subarray(GAPS)),
+      eceDialOnly: eceOf(dial.subarray(GAPS)),
+      eceCalibrated: eceOf(after.subarray(GAPS)),
+      logLossRaw: before[LOG_LOSS],
+      logLossCalibrated: after[LOG_LOSS],
+      brierRaw: before[BRIER],
+      brierCalibrated: after[BRIER],
+    };
+  };
+  return bootstrap({ rows: raw.correct.length, width: scalings.length * BLOCK, addRow, evaluate }, random);
+}

@@ -1,0 +1,36 @@
+import { randomOrder, shuffled, type Random } from "../../numerics/random.ts";
+import { range } from "../../numerics/vectors.ts";
+
+/** A typed question about a text, by label index. */
+export type DrawnQuestion = { gold: number; shown: number[] } & (
+  { type: "choice"; labels: number[] } | { type: "noul"; candidate: number }
+);
+
+/** How a yes/no row's options, false and true, are put to the teacher. */
+export const YES_NO = ["no", "yes"];
+
+export function yesNoInstruction(label: string, description = "", instruction?: string): string {
+  const candidate = `"${label}"${description && ` (${description})`}`;
+  return instruction ? `${instruction} Is the answer ${candidate}?` : `Does the label ${candidate} fit the text?`;
+}
+
+const YES_NO_SHARE = 0.3;
+const MIN_OPTIONS = 3;
+const MAX_OPTIONS = 8;
+
+export function drawQuestion(goldLabel: number, labelCount: number, random: Random): DrawnQuestion {
+  const distractors = (count: number) =>
+    randomOrder(labelCount, random)
+      .filter((label) => label !== goldLabel)
+      .take(count)
+      .toArray();
+
+  if (random.float() < YES_NO_SHARE) {
+    const isTrue = random.float() < 0.5;
+    const candidate = isTrue ? goldLabel : distractors(1)[0];
+    return { type: "noul", candidate, gold: Number(isTrue), shown: shuffled([0, 1], random) };
+  }
+  const count = random.integer(Math.min(MIN_OPTIONS, labelCount), Math.min(MAX_OPTIONS, labelCount));
+  const labels = shuffled([goldLabel, ...distractors(count - 1)], random);
+  return { type: "choice", labels, gold: labels.indexOf(goldLabel), shown: shuffled(range(count), random) };
+}

@@ -1,0 +1,37 @@
+/** A label as people read it: underscores are spaces, and spacing is tidy. */
+export function readableLabel(label: string): string {
+  return (
+    label
+      .normalize("NFC")
+      .replace(/[\s_]+/g, " ")
+      .trim() || label
+  );
+}
+
+/** Labels that differ only in case, spacing or underscores share a key. */
+export function labelKey(label: string): string {
+  return readableLabel(label).toLowerCase();
+}
+
+/** The distinct labels of a dataset, sorted, each under its most common spelling. */
+export class LabelSet {
+  readonly names: string[];
+  readonly #indexes: Map<string, number>;
+
+  constructor(counts: Iterable<[label: string, rows: number]>) {
+    const spellings = new Map<string, number>();
+    for (const [label, rows] of counts) spellings.set(label, (spellings.get(label) ?? 0) + rows);
+    const commonest = new Map<string, [string, number]>();
+    for (const [label, rows] of spellings) {
+      const key = labelKey(label);
+      if (rows > (commonest.get(key)?.[1] ?? 0)) commonest.set(key, [label, rows]);
+    }
+    const sorted = [...commonest].sort(([first], [second]) => (first < second ? -1 : 1));
+    this.names = sorted.map(([, [label]]) => label);
+    this.#indexes = new Map(sorted.map(([key], index) => [key, index]));
+  }
+
+  indexOf(label: string): number | undefined {
+    return this.#indexes.get(labelKey(label));
+  }
+}

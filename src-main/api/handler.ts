@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { DEFAULTS } from "../common/defaults.ts";
+import { userPath } from "../common/paths.ts";
+import type { JobContext } from "../workflows/job.ts";
+
+/** What a host gives to every call. */
+export type Context = JobContext;
+
+export interface Handler<Schema extends z.ZodType, Output> {
+  input: Schema;
+  run: (input: z.output<Schema>, context: Context) => Promise<Output>;
+}
+
+export function handler<Shape extends z.ZodRawShape, Output>(
+  shape: Shape,
+  run: (input: z.output<z.ZodObject<Shape>>, context: Context) => Promise<Output>,
+): Handler<z.ZodObject<Shape>, Output> {
+  return { input: z.strictObject(shape), run };
+}
+
+export const words = z.string().trim().min(1, "must not be empty");
+export const path = z.string().min(1, "must not be empty").transform(userPath);
+export const id = z.int().positive();
+export const seed = z.int().default(DEFAULTS.seed);
+
+export const reading = {
+  text: words.optional(),
+  label: words.optional(),
+  encoding: words.optional(),
+  sheet: words.optional(),
+};
+
+export const modelChoice = {
+  // A local model is pinned to its place, so that its job can be resumed from any folder.
+  model: words.transform((name) => (existsSync(userPath(name)) ? userPath(name) : name)).optional(),
+  quant: words.optional(),
+};
+
+export const teacher = {
+  ...modelChoice,
+  prefill: z.string().max(1000).default(DEFAULTS.prefill),
+  kvBudget: z.number().positive().optional(),
+  context: z.int().min(64).optional(),
+};

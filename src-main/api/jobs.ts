@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { InputError } from "../common/errors.ts";
+import { describeProgress } from "../common/progress.ts";
+import { checkInput } from "./check-input.ts";
+import { decisionHandlers } from "./decisions.ts";
+import { handler, id, type Context, type Handler } from "./handler.ts";
+import { query } from "./stored.ts";
+
+const JOBS = new Map<string, unknown>([["build", decisionHandlers.build]]);
+
+const running = new Set<Promise<unknown>>();
+
+/** Resolves once the jobs that this process started in the background have stopped and saved their state. */
+export async function jobsSettled(): Promise<void> {
+  await Promise.allSettled(running);
+}
+
+/** Answers as soon as the job has an id. From then on its progress and any failure are in the workspace. */
+function startJob(kind: string, params: unknown, context: Context): Promise<{ id: number }> {
+  const job = JOBS.get(kind) as Handler<z.ZodType, unknown> | undefined;
+  if (!job) throw new InputError(`There is no kind of job called "${kind}".`);
+  const input = checkInput(job.input, params);
+  return new Promise((resolve, reject) => {
+    const work = job
+      .run(input, { ...context, onJob: (id) => resolve({ id }) })
+      .catch(reject)
+      .finally(() => running.delete(work));
+    running.add(work);
+  });
+}
+
+const store = () => import("../store/jobs.ts");
+
+export const jobHandlers = {
+  "jobs.list": handler({}, (_, context) =>
+    query(context, store(), ({ listJobs }, workspace) => ({
+      jobs: listJobs(workspace).map((job) => ({
+        ...job,
+        detail: job.failure?.message ?? (job.progress ? describeProgress(job.progress) : ""),
+      })),
+    })),
+  ),
+  "jobs.start": handler({ kind: z.string(), params: z.unknown() }, async ({ kind, params }, context) =>
+    startJob(kind, params, context),
+  ),
+  "jobs.cancel": handler({ id }, ({ id }, context) =>
+    query(context, store(), ({ requestCancel }, workspace) => requestCancel(workspace, id)),
+  ),
+  "jobs.remove": handler({ id }, ({ id }, context) =>
+    query(context, store(), ({ removeJob }, workspace) => removeJob(workspace, id)),
+  ),
+};

@@ -1,0 +1,55 @@
+import { byteSize, duration } from "./wording.ts";
+
+export interface Progress {
+  stage: string;
+  done: number;
+  /** Null while the end is not known. */
+  total: number | null;
+  unit: "rows" | "bytes";
+  /** The share of the effort that is done, where rows differ in cost. */
+  share?: number;
+}
+
+export interface TimedProgress extends Progress {
+  /** Units a second. */
+  rate: number | null;
+  secondsLeft: number | null;
+}
+
+export interface Reporter {
+  /** Throws once the work has been cancelled. */
+  progress: (progress: Progress) => void;
+  note: (message: string) => void;
+}
+
+export interface Monitor extends Reporter {
+  signal: AbortSignal;
+}
+
+/** Adds rate and time left, measured since the stage began, so that work done before a resume does not count. */
+export function progressTimer(now: () => number = Date.now): (progress: Progress) => TimedProgress {
+  let first: (Progress & { at: number }) | undefined;
+  const shareOf = ({ share, done, total }: Progress) => share ?? (total ? done / total : NaN);
+  return (progress) => {
+    if (first?.stage !== progress.stage) first = { ...progress, at: now() };
+    const seconds = (now() - first.at) / 1000;
+    const gained = shareOf(progress) - shareOf(first);
+    return {
+      ...progress,
+      rate: seconds > 0 && progress.done > first.done ? (progress.done - first.done) / seconds : null,
+      secondsLeft: seconds > 0 && gained > 0 ? (seconds * (1 - shareOf(progress))) / gained : null,
+    };
+  };
+}
+
+export function describeProgress({ stage, done, total, unit, rate, secondsLeft }: TimedProgress): string {
+  const amount = (value: number) =>
+    unit === "bytes" ? byteSize(value) : value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : 0 });
+  const units = unit === "rows" ? " rows" : "";
+  const parts = [
+    total === null ? done > 0 && amount(done) + units : `${amount(done)} of ${amount(total)}${units}`,
+    rate !== null && `${amount(rate)}${units}/s`,
+    secondsLeft && `${duration(secondsLeft)} left`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `${stage}: ${parts.join(", ")}` : stage;
+}

@@ -1,0 +1,43 @@
+import { InputError } from "../../common/errors.ts";
+
+export type Fields = Record<string, unknown>;
+
+export interface TableRow {
+  /** The line that the row starts on or, in a format without lines, its number. */
+  line: number;
+  fields: Fields;
+}
+
+/** Rows come in batches, since one `await` a row would cost more than parsing it. */
+export type TableBatches = AsyncGenerator<TableRow[]>;
+
+export interface TableOptions {
+  encoding?: string;
+  sheet?: string;
+  /** Column names that mark a row as the header when other rows stand above it. */
+  headerHints?: string[];
+}
+
+/** Characters in one row of a text file. */
+export const MAX_ROW_LENGTH = 16 * 2 ** 20;
+
+export function lineError(path: string, line: number, problem: string): InputError {
+  const unit = /\.(xlsx|parquet|json)$/i.test(path) ? "row" : "line";
+  return new InputError(`${path}, ${unit} ${line}: ${problem}`);
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Column names match whatever their case and spacing. */
+export function columnKey(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "_");
+}
+
+export function isBlank(cell: unknown): boolean {
+  return cell === null || cell === undefined || (typeof cell === "string" && cell.trim() === "");
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { InputError } from "../common/errors.ts";
+
+export type FileWriter = (path: string) => Promise<void> | void;
+
+/** Writes each file under a hidden name, and moves them into place only once all are complete. */
+export async function writeWhole(files: [path: string, write: FileWriter][]): Promise<void> {
+  const drafts: string[] = [];
+  try {
+    for (const [path, write] of files) {
+      await mkdir(dirname(path), { recursive: true });
+      const draft = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
+      drafts.push(draft);
+      await write(draft);
+    }
+    for (const [index, [path]] of files.entries()) await rename(drafts[index], path);
+  } finally {
+    await Promise.all(drafts.map((draft) => rm(draft, { force: true })));
+  }
+}
+
+/** Writes lines as they come, in blocks, so that memory stays flat. */
+export async function writeLines(path: string, lines: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  async function* blocks() {
+    let block = "";
+    for await (const line of lines) {
+      block += `${line}\n`;
+      if (block.length < 1 << 16) continue;
+      yield block;
+      block = "";
+    }
+    yield block;
+  }
+  await pipeline(blocks, createWriteStream(path));
+}
+
+export function checkIsNew(path: string): void {
+  if (existsSync(path)) throw new InputError(`${path} exists already. Choose another name, or remove it first.`);
+}

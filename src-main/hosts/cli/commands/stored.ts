@@ -1,0 +1,88 @@
+import type { Command } from "commander";
+import type { Output } from "../../../api/index.ts";
+import { counted } from "../../../common/wording.ts";
+import { bind, readingOptions, subcommand, toNumber } from "../command.ts";
+import { textTable } from "../terminal.ts";
+
+function listText(noun: string, head: string[], rows: (string | number)[][]): string {
+  return rows.length === 0 ? `The workspace has no ${noun}.` : textTable({ head, rows });
+}
+
+function runsText({ runs }: Output<"runs.list">): string {
+  const rows = runs.map(({ id, kind, name, rows, provenance, finishedAt }) => [
+    id,
+    kind,
+    name,
+    rows,
+    provenance.scorer?.model ?? "imported",
+    finishedAt ?? "not yet",
+  ]);
+  return listText("runs", ["id", "kind", "name", "rows", "scorer", "finished"], rows);
+}
+
+/** A subcommand that acts on one stored thing. */
+function byId(parent: Command, verb: string, description: string, flags = ""): Command {
+  return subcommand(parent, verb, description, `${parent.name()} ${verb} 1${flags}`).argument(
+    "<id>",
+    `see "credence ${parent.name()} list"`,
+    toNumber,
+  );
+}
+
+export function addStoredCommands(program: Command): void {
+  const datasets = program.command("datasets").description("the tables that the workspace holds");
+  bind(subcommand(datasets, "list", "list them", "datasets list"), "datasets.list", (output) =>
+    listText(
+      "datasets",
+      ["id", "name", "rows", "from"],
+      output.datasets.map(({ id, name, rows, origin }) => [id, name, rows, origin]),
+    ),
+  );
+  bind(
+    readingOptions(
+      subcommand(datasets, "import <source>", "copy in a table or a folder of splits", "datasets import tickets.csv"),
+    ),
+    "datasets.import",
+    ({ id, name, rows }) => `Dataset ${id}, ${name}, has ${counted(rows, "row")}.`,
+  );
+  bind(
+    byId(datasets, "export", "write one's rows", " --out tickets.jsonl").requiredOption(
+      "--out <file>",
+      "a new .jsonl file",
+    ),
+    "datasets.export",
+    ({ out, rows }) => `Wrote ${counted(rows, "row")} to ${out}.`,
+  );
+  bind(byId(datasets, "remove", "delete one; its runs stay"), "datasets.remove", ({ name }) => `Removed ${name}.`);
+
+  const runs = program.command("runs").description("the raw scores that the workspace holds");
+  bind(subcommand(runs, "list", "list them", "runs list"), "runs.list", runsText);
+  bind(byId(runs, "show", "show what made one, with its exact prompt"), "runs.show", (run) =>
+    JSON.stringify(run, null, 2),
+  );
+  bind(
+    subcommand(runs, "import <folder>", "copy in a dataset of typed decisions", "runs import tickets-dataset"),
+    "runs.import",
+    runsText,
+  );
+  bind(
+    byId(runs, "export", "write one as its command did", " --out tickets-dataset --format parquet")
+      .requiredOption("--out <path>", "the dataset's folder")
+      .option("--format <name>", "jsonl or parquet", "jsonl"),
+    "runs.export",
+    () => "Exported.",
+  );
+  bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
+
+  const jobs = program.command("jobs").description("long work, whichever process runs it");
+  bind(subcommand(jobs, "list", "list them, with their progress", "jobs list"), "jobs.list", (output) =>
+    listText(
+      "jobs",
+      ["id", "kind", "state", "detail"],
+      output.jobs.map(({ id, kind, state, detail }) => [id, kind, state, detail]),
+    ),
+  );
+  bind(byId(jobs, "cancel", "stop one after the batch in hand"), "jobs.cancel", ({ id, state }) =>
+    state === "running" ? `Job ${id} will stop.` : `Job ${id} is not running.`,
+  );
+}

@@ -1,0 +1,50 @@
+import { describeProgress, progressTimer, type Reporter } from "../../common/progress.ts";
+
+/** A terminal gets one line that is redrawn; a log gets a new line now and then. */
+const QUIET_MILLISECONDS = process.stderr.isTTY ? 100 : 5000;
+
+/** Users' text may hold escape sequences, which a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, " ");
+}
+
+export function terminalReporter(signal: AbortSignal): Reporter & { clear: () => void } {
+  const { stderr } = process;
+  const timed = progressTimer();
+  let shownAt = Date.now();
+  const clear = () => void (stderr.isTTY && stderr.cursorTo(0) && stderr.clearLine(0));
+  return {
+    clear,
+    note: (message) => {
+      clear();
+      stderr.write(`${printable(message)}\n`);
+    },
+    progress: (progress) => {
+      signal.throwIfAborted();
+      const line = printable(describeProgress(timed(progress)));
+      const isAnnouncement = stderr.isTTY && progress.done === 0;
+      if (Date.now() - shownAt < QUIET_MILLISECONDS && !isAnnouncement) return;
+      shownAt = Date.now();
+      clear();
+      stderr.write(stderr.isTTY ? line.slice(0, stderr.columns - 1) : `${line}\n`);
+    },
+  };
+}
+
+/** Aligns a table's columns: numbers to the right, words to the left. */
+export function textTable({ head, rows }: { head: string[]; rows: (string | number)[][] }): string {
+  const lines = [head, ...rows].map((cells) => cells.map((cell) => String(cell).replace(/\s+/g, " ")));
+  const padders = head.map((_, column) => {
+    const width = lines.reduce((widest, cells) => Math.max(widest, cells[column].length), 0);
+    const isNumeric = lines.slice(1).every((cells) => /^[-+–\d<]/.test(cells[column]));
+    return (cell: string) => (isNumeric ? cell.padStart(width) : cell.padEnd(width));
+  });
+  return lines
+    .map((cells) =>
+      cells
+        .map((cell, column) => padders[column](cell))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}

@@ -1,0 +1,67 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { serve } from "@hono/node-server";
+import { Hono, type Context } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { timingSafeEqual } from "hono/utils/buffer";
+import { answer } from "../../api/index.ts";
+import { jobsSettled } from "../../api/jobs.ts";
+import { InputError } from "../../common/errors.ts";
+import { SECURITY_HEADERS } from "../content-policy.ts";
+import { pageResponse } from "../page.ts";
+
+export interface Loopback {
+  url: string;
+  /** Resolves once the signal has stopped the server and its jobs. */
+  closed: Promise<void>;
+}
+
+const MAX_BODY_BYTES = 1 << 20;
+
+/** Any port, so that an SSH tunnel may use another. A rebound DNS name is what this keeps out. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
+
+function createApp(token: string, workspace: string, signal: AbortSignal): Hono {
+  const app = new Hono();
+  const refuse = (context: Context) => context.text("Open the address that Credence printed, with its token.", 401);
+  app.use(async (context, next) => {
+    for (const [name, value] of Object.entries(SECURITY_HEADERS)) context.header(name, value);
+    const host = context.req.header("host") ?? "";
+    const origin = context.req.header("origin") ?? `http://${host}`;
+    return LOOPBACK_HOST.test(host) && origin === `http://${host}`
+      ? next()
+      : context.text("Foreign Host or Origin.", 403);
+  });
+  app.get("/assets/*", (context) => pageResponse(context.req.path));
+  app.use(async (context, next) => {
+    const given =
+      context.req.method === "POST"
+        ? context.req.header("authorization")?.replace(/^Bearer /, "")
+        : context.req.query("token");
+    return (await timingSafeEqual(given ?? "", token)) ? next() : refuse(context);
+  });
+  app.get("/", () => pageResponse("/"));
+  app.post("/api/:name", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (context) => {
+    const input: unknown = await context.req.json().catch(() => undefined);
+    return context.json(await answer(context.req.param("name"), input, workspace, signal));
+  });
+  return app;
+}
+
+/** Serves the workbench to browsers on this machine, until the signal aborts. */
+export async function serveWorkbench(workspace: string, port: number, signal: AbortSignal): Promise<Loopback> {
+  const token = randomBytes(32).toString("base64url");
+  const { fetch } = createApp(token, workspace, signal);
+  const server = serve({ fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false }) as Server;
+  await once(server, "listening").catch((error: Error) => {
+    throw new InputError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`);
+  });
+  const closed = (signal.aborted ? Promise.resolve() : once(signal, "abort")).then(() => {
+    server.close();
+    server.closeAllConnections();
+    return jobsSettled();
+  });
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`, closed };
+}

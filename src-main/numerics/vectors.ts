@@ -1,0 +1,22 @@
+export type Vector = readonly number[] | Float64Array;
+
+export function range(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+export function sum(values: Vector): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: Vector): number {
+  return sum(values) / values.length;
+}
+
+/** The index of the largest value; a tie goes to the first. */
+export function argMax(values: Vector): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
+}

@@ -1,0 +1,105 @@
+import type { LlamaModel, Token } from "node-llama-cpp";
+import { DEFAULTS } from "../common/defaults.ts";
+import { InputError } from "../common/errors.ts";
+import { byteSize } from "../common/wording.ts";
+import type { LocalModel } from "../models/library.ts";
+import { backendLabel, describeBackend, loadLlama, type Backend } from "./backend.ts";
+import { chatFrame, thinkingSkips } from "./chat-frame.ts";
+import { kvBytesPerToken, longestContext, type KvBudget } from "./kv-budget.ts";
+import { letterTokens } from "./letters.ts";
+import { PromptWriter, SYSTEM_LINE, type Tokenizer } from "./prompt.ts";
+import { Teacher } from "./teacher.ts";
+
+export interface TeacherSettings {
+  /** Gigabytes for the attention cache. */
+  kvBudget?: number;
+  /** The most tokens that one prompt may take. */
+  context?: number;
+}
+
+/** A CPU is kept busy by one prompt, so more sequences only put off saving. A GPU needs many. */
+const MAX_SEQUENCES = { cpu: 4, gpu: 32 };
+
+/** llama.cpp's buffers and Node itself. */
+const WORKING_BYTES = 0.5e9;
+
+export function checkFits(
+  { name, bytes }: Pick<LocalModel, "name" | "bytes">,
+  backend: Pick<Backend, "name" | "ramBytes" | "vramBytes">,
+): void {
+  // Metal's memory is the system's.
+  const memory = backend.ramBytes + (backend.name === "metal" ? 0 : backend.vramBytes);
+  if (bytes + WORKING_BYTES <= memory) return;
+  throw new InputError(
+    `${name} needs about ${byteSize(bytes + WORKING_BYTES)} of memory and this machine has ${byteSize(memory)}. Choose a smaller model or fewer bits.`,
+  );
+}
+
+function tokenizerOf(model: LlamaModel, vocabulary: readonly string[]): Tokenizer {
+  // User-defined markers such as <think> steer a model just as control tokens do.
+  const isControl = (piece: string, token: number) => {
+    if (!/^[<[].+[>\]]$/.test(piece)) return false;
+    const { control, userDefined, unknown } = model.getTokenAttributes(token as Token);
+    return control || userDefined || unknown;
+  };
+  return {
+    tokenize: (text) => model.tokenize(text, true),
+    bos: model.tokens.shouldPrependBosToken ? model.tokens.bos : null,
+    controlNames: vocabulary.filter(isControl),
+  };
+}
+
+async function budgetOf(model: LlamaModel, gigabytes: number | undefined): Promise<KvBudget> {
+  const onGpu = model.gpuLayers > 0;
+  const fallback = onGpu
+    ? Math.max(DEFAULTS.cpuKvBudgetGb * 1e9, (await model.llama.getVramState()).free / 2)
+    : DEFAULTS.cpuKvBudgetGb * 1e9;
+  return {
+    bytes: gigabytes === undefined ? fallback : gigabytes * 1e9,
+    bytesPerToken: kvBytesPerToken(model.fileInfo.architectureMetadata),
+    maxSequences: MAX_SEQUENCES[onGpu ? "gpu" : "cpu"],
+  };
+}
+
+export async function loadTeacher(local: LocalModel, settings: TeacherSettings): Promise<Teacher> {
+  const backend = await describeBackend();
+  checkFits(local, backend);
+  // A full sliding-window cache keeps prefixes reusable.
+  const options = {
+    modelPath: local.path,
+    defaultContextFlashAttention: "auto",
+    defaultContextSwaFullCache: true,
+  } as const;
+  const model = await (await loadLlama()).loadModel(options).catch((error: Error) => {
+    throw new InputError(
+      `${local.path} cannot be loaded (${error.message}). If the file is cut short or damaged, download it again.`,
+    );
+  });
+  try {
+    const { chat_template: source, ggml } = model.fileInfo.metadata.tokenizer;
+    if (!source)
+      throw new InputError(
+        `${local.name} has no chat template, so it is probably a base model. Use its Instruct or Chat version.`,
+      );
+    const template = { source, bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" };
+    const frame = chatFrame(template, SYSTEM_LINE);
+    const budget = await budgetOf(model, settings.kvBudget);
+    const contextLimit = Math.min(
+      settings.context ?? DEFAULTS.maxContext,
+      model.trainContextSize,
+      longestContext(budget),
+    );
+    return new Teacher({
+      model,
+      budget,
+      contextLimit,
+      backend: backendLabel(model.gpuLayers > 0 ? backend : { ...backend, name: "cpu" }),
+      letters: letterTokens(ggml.tokens),
+      prompts: new PromptWriter(frame, tokenizerOf(model, ggml.tokens), contextLimit - 1),
+      thinkingSkips: thinkingSkips(template, frame),
+    });
+  } catch (error) {
+    await model.dispose();
+    throw error;
+  }
+}

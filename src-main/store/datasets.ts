@@ -1,0 +1,103 @@
+import { InputError } from "../common/errors.ts";
+import type { Split } from "../common/splits.ts";
+import type { LabelledText } from "../formats/labelled-texts.ts";
+import type { Fields } from "../formats/tables/table.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Dataset {
+  id: number;
+  key: string;
+  name: string;
+  origin: string;
+  rows: number;
+  createdAt: string;
+}
+
+export interface DatasetRow {
+  position: number;
+  text: string;
+  label: string;
+}
+
+export interface LabelCount {
+  split: Split | null;
+  label: string;
+  rows: number;
+}
+
+const WHOLE =
+  "SELECT id, key, name, origin, row_count AS rows, created_at AS createdAt FROM datasets WHERE row_count IS NOT NULL";
+const USABLE = "dataset_id = ? AND label IS NOT NULL AND text != ''";
+
+export function listDatasets(workspace: Workspace): Dataset[] {
+  return workspace.prepare<[], Dataset>(`${WHOLE} ORDER BY id`).all();
+}
+
+export function findDataset(workspace: Workspace, key: string): Dataset | undefined {
+  return workspace.prepare<[string], Dataset>(`${WHOLE} AND key = ?`).get(key);
+}
+
+export function getDataset(workspace: Workspace, id: number): Dataset {
+  const dataset = workspace.prepare<[number], Dataset>(`${WHOLE} AND id = ?`).get(id);
+  if (!dataset) throw new InputError(`The workspace has no dataset ${id}. See "credence datasets list".`);
+  return dataset;
+}
+
+/** Starts an import, or joins one of the same files: it writes the same rows, so both can go on. */
+export function beginDataset(workspace: Workspace, key: string, name: string, origin: string): number {
+  const insert =
+    "INSERT INTO datasets (key, name, origin) VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET origin = excluded.origin RETURNING id";
+  return workspace.prepare(insert).pluck().get(key, name, origin) as number;
+}
+
+export function addDatasetRows(workspace: Workspace, id: number, firstPosition: number, rows: LabelledText[]): void {
+  const insert = workspace.prepare("INSERT OR IGNORE INTO dataset_rows VALUES (?, ?, ?, ?, ?, ?)");
+  const add = workspace.transaction(() =>
+    rows.forEach(({ split, label, text, fields }, index) =>
+      insert.run(id, firstPosition + index, split, label, text, JSON.stringify(fields)),
+    ),
+  );
+  add.immediate();
+}
+
+export function completeDataset(workspace: Workspace, id: number, rows: number): Dataset {
+  workspace.prepare("UPDATE datasets SET row_count = ? WHERE id = ?").run(rows, id);
+  return getDataset(workspace, id);
+}
+
+export function removeDataset(workspace: Workspace, id: number): void {
+  workspace.prepare("DELETE FROM datasets WHERE id = ?").run(id);
+}
+
+/** Counts the rows that have both a text and a label. */
+export function countLabels(workspace: Workspace, id: number): LabelCount[] {
+  const query = `SELECT split, label, count(*) AS rows FROM dataset_rows WHERE ${USABLE} GROUP BY label, split`;
+  return workspace.prepare<[number], LabelCount>(query).all(id);
+}
+
+export function labelledPositions(
+  workspace: Workspace,
+  id: number,
+  split: Split | null,
+  excluded: string[],
+): IterableIterator<number> {
+  const query = `SELECT position FROM dataset_rows WHERE ${USABLE} AND split IS ? AND label NOT IN (SELECT value FROM json_each(?)) ORDER BY position`;
+  return workspace.prepare<unknown[], number>(query).pluck().iterate(id, split, JSON.stringify(excluded));
+}
+
+export function labelledRowReader(workspace: Workspace, id: number): (position: number) => DatasetRow {
+  const select = workspace.prepare(
+    "SELECT position, text, label FROM dataset_rows WHERE dataset_id = ? AND position = ?",
+  );
+  return (position) => select.get(id, position) as DatasetRow;
+}
+
+/** Reads in pages, so that the caller may write between rows. */
+export function* datasetRows(workspace: Workspace, id: number): Generator<LabelledText> {
+  const page = workspace.prepare<[number, number], Omit<LabelledText, "fields"> & { fields: string }>(
+    "SELECT split, label, text, fields FROM dataset_rows WHERE dataset_id = ? AND position >= ? ORDER BY position LIMIT 1000",
+  );
+  for (let from = 0, rows = page.all(id, from); rows.length > 0; rows = page.all(id, (from += rows.length))) {
+    for (const row of rows) yield { ...row, fields: JSON.parse(row.fields) as Fields };
+  }
+}

@@ -1,0 +1,46 @@
+import { rmSync } from "node:fs";
+import type { Database } from "better-sqlite3";
+import { InputError } from "../common/errors.ts";
+import initial from "./migrations/001-initial.ts";
+
+/** Migration n takes a workspace from format n − 1 to n. Released ones are never edited. */
+export const MIGRATIONS = [initial];
+
+/** "CRED" in the file's header. */
+const APPLICATION_ID = 0x43524544;
+
+export function formatVersion(database: Database): number {
+  return database.pragma("user_version", { simple: true }) as number;
+}
+
+function checkOpenable(database: Database, latest: number): void {
+  const isEmpty = database.prepare("SELECT count(*) FROM sqlite_schema").pluck().get() === 0;
+  if (!isEmpty && database.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
+    throw new InputError(
+      `${database.name} is another program's database, not a Credence workspace. Give --workspace another file.`,
+    );
+  }
+  if (formatVersion(database) > latest) {
+    throw new InputError(
+      `${database.name} has format ${formatVersion(database)}, from a newer Credence; this one reads up to ${latest}. Update Credence.`,
+    );
+  }
+}
+
+export function migrate(database: Database, migrations: string[] = MIGRATIONS): void {
+  checkOpenable(database, migrations.length);
+  const found = formatVersion(database);
+  if (found === migrations.length) return;
+  if (found > 0) {
+    const backup = `${database.name}.format-${found}.backup`;
+    rmSync(backup, { force: true });
+    database.prepare("VACUUM INTO ?").run(backup);
+  }
+  const upgrade = database.transaction(() => {
+    // Read again under the write lock: another process may have got here first.
+    for (const migration of migrations.slice(formatVersion(database))) database.exec(migration);
+    database.pragma(`application_id = ${APPLICATION_ID}`);
+    database.pragma(`user_version = ${migrations.length}`);
+  });
+  upgrade.immediate();
+}

@@ -1,0 +1,94 @@
+import type { DecisionType } from "../analysis/calibration/decision.ts";
+import type { Split } from "../common/splits.ts";
+import type { Fields } from "../formats/tables/table.ts";
+import { addScores, type Score } from "./scores.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** One question about one text. */
+export interface RunRow {
+  source: string;
+  split: Split | null;
+  type: DecisionType;
+  gold: number | null;
+  options: string[];
+  wordings?: string[];
+  descriptions?: string[];
+  shown?: number[];
+  instruction: string;
+  text: string;
+  fields?: Fields;
+}
+
+export interface ScoredRow extends RunRow {
+  position: number;
+  /** By order. An order that has not been scored leaves a gap. */
+  scores: (Pick<Score, "logprobs" | "keptLength"> | undefined)[];
+}
+
+/** Imported rows bring their scores. */
+export type NewRow = RunRow & Partial<Pick<ScoredRow, "scores">>;
+
+const JSON_COLUMNS = ["options", "wordings", "descriptions", "shown", "fields"] as const;
+const PAGE = 500;
+
+/** Stores rows in short transactions, so that other processes can write in between. */
+export async function addRunRows(
+  workspace: Workspace,
+  runId: number,
+  rows: Iterable<NewRow> | AsyncIterable<NewRow>,
+  onStored: (rows: number) => void,
+): Promise<void> {
+  const insert = workspace.prepare(`INSERT OR IGNORE INTO run_rows VALUES
+    (@runId, @position, @source, @split, @type, @gold, @options, @wordings, @descriptions, @shown, @instruction, @text, @fields)`);
+  const store = workspace.transaction((page: ScoredRow[]) => {
+    for (const row of page) {
+      insert.run({
+        ...row,
+        runId,
+        ...Object.fromEntries(JSON_COLUMNS.map((name) => [name, row[name] ? JSON.stringify(row[name]) : null])),
+      });
+    }
+    const scores = page.flatMap(({ position, scores }) =>
+      scores.flatMap((score, order) => (score ? { ...score, position, order, backend: null, promptKey: null } : [])),
+    );
+    addScores(workspace, runId, scores);
+  });
+  let page: ScoredRow[] = [];
+  let position = 0;
+  for await (const row of rows) {
+    if (page.push({ scores: [], ...row, position: position++ }) < PAGE) continue;
+    store.immediate(page);
+    onStored(position);
+    page = [];
+  }
+  store.immediate(page);
+}
+
+/** Rows with their scores, from position `from` up to `to`. */
+export function readRunRows(workspace: Workspace, runId: number, from: number, to: number): ScoredRow[] {
+  const within = "WHERE run_id = ? AND position >= ? AND position < ? ORDER BY position";
+  const stored = workspace.prepare<number[], Fields>(`SELECT * FROM run_rows ${within}`).all(runId, from, to);
+  const rows = stored.map((row) => {
+    for (const name of JSON_COLUMNS) row[name] = row[name] === null ? undefined : JSON.parse(row[name] as string);
+    return { ...row, scores: [] } as unknown as ScoredRow;
+  });
+  const scores = workspace.prepare<number[], [number, number, string, number | null]>(
+    `SELECT position, order_index, logprobs, kept_length FROM scores ${within}`,
+  );
+  for (const [position, order, logprobs, keptLength] of scores.raw().all(runId, from, to)) {
+    rows[position - from].scores[order] = { logprobs: JSON.parse(logprobs) as number[], keptLength };
+  }
+  return rows;
+}
+
+export function* runPages(workspace: Workspace, runId: number): Generator<ScoredRow[]> {
+  for (let from = 0; ; from += PAGE) {
+    const page = readRunRows(workspace, runId, from, from + PAGE);
+    if (page.length === 0) return;
+    yield page;
+  }
+}
+
+export function runRows(workspace: Workspace, runId: number): IteratorObject<ScoredRow> {
+  return runPages(workspace, runId).flatMap((page) => page);
+}

@@ -1,0 +1,97 @@
+import { InputError } from "../common/errors.ts";
+import type { SourceCredit } from "../formats/decisions/card.ts";
+import type { Prefills } from "../scoring/prefill.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface ScorerIdentity {
+  model: string;
+  quant: string;
+  sha256: string;
+}
+
+/** How the teacher was prompted. Known once its model has been loaded. */
+export interface PromptRecord {
+  prefills: Prefills;
+  /** The exact prompt, with a row's parts in braces. */
+  template: string;
+  contextLimit: number;
+  kvBudgetBytes: number;
+}
+
+export interface Provenance {
+  /** Absent where the scores were imported. */
+  scorer?: ScorerIdentity;
+  prompt?: PromptRecord;
+  sources?: SourceCredit[];
+  /** Where the rows or the scores came from. */
+  origins: string[];
+  /** The options of the command that made the run. */
+  settings: Record<string, unknown>;
+}
+
+export interface Run {
+  id: number;
+  kind: "decisions";
+  name: string;
+  provenance: Provenance;
+  rows: number;
+  createdAt: string;
+  finishedAt: string | null;
+}
+
+export type NewRun = Pick<Run, "kind" | "name" | "provenance">;
+
+type StoredRun = Omit<Run, "provenance"> & { provenance: string };
+
+const PLANNED = `SELECT id, kind, name, provenance, row_count AS rows, created_at AS createdAt, finished_at AS finishedAt
+  FROM runs WHERE row_count IS NOT NULL`;
+
+function selectRuns(workspace: Workspace, clause: string, ...values: unknown[]): Run[] {
+  const stored = workspace.prepare<unknown[], StoredRun>(`${PLANNED} ${clause}`).all(...values);
+  return stored.map((run) => ({ ...run, provenance: JSON.parse(run.provenance) as Provenance }));
+}
+
+export function listRuns(workspace: Workspace): Run[] {
+  return selectRuns(workspace, "ORDER BY id DESC");
+}
+
+export function findRun(workspace: Workspace, key: string): Run | undefined {
+  return selectRuns(workspace, "AND key = ?", key)[0];
+}
+
+export function getRun(workspace: Workspace, id: number): Run {
+  const [run] = selectRuns(workspace, "AND id = ?", id);
+  if (!run) throw new InputError(`The workspace has no run ${id}. See "credence runs list".`);
+  return run;
+}
+
+/** Starts a run, or joins an unfinished start of the same one. It is listed once `completePlan` has been called. */
+export function beginRun(workspace: Workspace, key: string, { kind, name, provenance }: NewRun): number {
+  const insert =
+    "INSERT INTO runs (key, kind, name, provenance) VALUES (?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET name = excluded.name RETURNING id";
+  return workspace.prepare(insert).pluck().get(key, kind, name, JSON.stringify(provenance)) as number;
+}
+
+export function completePlan(workspace: Workspace, id: number): Run {
+  workspace
+    .prepare("UPDATE runs SET row_count = (SELECT count(*) FROM run_rows WHERE run_id = id) WHERE id = ?")
+    .run(id);
+  return getRun(workspace, id);
+}
+
+export function addProvenance(workspace: Workspace, id: number, facts: Partial<Provenance>): void {
+  workspace
+    .prepare("UPDATE runs SET provenance = json_patch(provenance, ?) WHERE id = ?")
+    .run(JSON.stringify(facts), id);
+}
+
+export function finishRun(workspace: Workspace, id: number): Run {
+  workspace
+    .prepare("UPDATE runs SET finished_at = coalesce(finished_at, strftime('%Y-%m-%dT%H:%M:%SZ')) WHERE id = ?")
+    .run(id);
+  return getRun(workspace, id);
+}
+
+export function removeRun(workspace: Workspace, id: number): void {
+  workspace.prepare("DELETE FROM runs WHERE id = ?").run(id);
+}

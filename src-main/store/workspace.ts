@@ -1,0 +1,64 @@
+import { closeSync, mkdirSync, openSync, existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import Sqlite, { type Database } from "better-sqlite3";
+import { InputError } from "../common/errors.ts";
+import { formatVersion, migrate } from "./migrate.ts";
+
+export type Workspace = Database;
+
+const BUSY_MILLISECONDS = 60_000;
+
+function explain(error: unknown, path: string): unknown {
+  if (!(error instanceof Sqlite.SqliteError)) return error;
+  if (error.code === "SQLITE_NOTADB")
+    return new InputError(`${path} is not a Credence workspace. Give --workspace another file.`);
+  if (error.code.startsWith("SQLITE_CORRUPT"))
+    return new InputError(`${path} is damaged. Restore a copy of it, or give --workspace a new file.`);
+  if (/^SQLITE_(CANTOPEN|READONLY)/.test(error.code)) {
+    return new InputError(
+      `${path} cannot be opened for writing. Give --workspace a file in a folder that you can write to.`,
+    );
+  }
+  return error.code === "SQLITE_FULL"
+    ? new Error(`The disk that holds ${path} is full. Free some space and run the command again.`)
+    : error;
+}
+
+/** SQLite does not wait for the lock that this switch needs, so two processes that create one workspace take turns here. */
+async function useWriteAheadLog(database: Database): Promise<void> {
+  for (const deadline = Date.now() + BUSY_MILLISECONDS; ; await delay(20)) {
+    try {
+      database.pragma("journal_mode = WAL");
+      return;
+    } catch (error) {
+      if ((error as { code?: string }).code !== "SQLITE_BUSY" || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** Opens a workspace for the length of one piece of work, creating or upgrading it first. */
+export async function withWorkspace<T>(path: string, work: (workspace: Workspace) => T | Promise<T>): Promise<T> {
+  if (!existsSync(path)) {
+    mkdirSync(dirname(path), { recursive: true });
+    // It will hold the user's texts, so other accounts on the machine may not read it.
+    closeSync(openSync(path, "a", 0o600));
+  }
+  let database: Database | undefined;
+  try {
+    database = new Sqlite(path, { timeout: BUSY_MILLISECONDS });
+    migrate(database);
+    await useWriteAheadLog(database);
+    database.pragma("synchronous = NORMAL");
+    database.pragma("foreign_keys = ON");
+    return await work(database);
+  } catch (error) {
+    throw explain(error, path);
+  } finally {
+    database?.close();
+  }
+}
+
+export function checkHealth(workspace: Workspace): { format: number; integrity: string } {
+  return { format: formatVersion(workspace), integrity: workspace.pragma("quick_check", { simple: true }) as string };
+}

@@ -1,0 +1,94 @@
+import { basename, dirname } from "node:path";
+import { labelKey } from "../analysis/labels.ts";
+import { InputError } from "../common/errors.ts";
+import type { Reporter } from "../common/progress.ts";
+import { quote, quoteAll } from "../common/wording.ts";
+import { readAbout, readDescriptions, type About } from "../formats/about.ts";
+import { findSource, type ReadingOptions, type Source } from "../formats/labelled-texts.ts";
+import { countLabels } from "../store/datasets.ts";
+import { addRunRows } from "../store/run-rows.ts";
+import { beginRun, completePlan, type NewRun, type Run } from "../store/runs.ts";
+import { withWorkspace } from "../store/workspace.ts";
+import { BuildSource, type SourceSpec } from "./build-source.ts";
+import { importDataset } from "./datasets.ts";
+
+export interface SourceOptions extends ReadingOptions, Pick<About, "instruction" | "licence" | "credit" | "exclude"> {
+  sources: string[];
+  about?: string;
+  descriptions?: string;
+}
+
+function distinctNames(sources: Source[]): string[] {
+  const isShared = (name: string, names: string[]) => names.indexOf(name) !== names.lastIndexOf(name);
+  const plain = sources.map(({ name }) => name);
+  const names = sources.map(({ name, path }) =>
+    isShared(name, plain) ? `${basename(dirname(path))}/${basename(path)}` : name,
+  );
+  const twice = names.find((name) => isShared(name, names));
+  if (twice) throw new InputError(`Two sources are called ${quote(twice)}. Give each once, under its own name.`);
+  return names;
+}
+
+/** Imports the sources and checks them, so that bad input is refused before a model is fetched. */
+export async function checkSources(
+  request: SourceOptions & { workspace: string },
+  reporter: Reporter,
+): Promise<SourceSpec[]> {
+  const sources = await Promise.all(request.sources.map(findSource));
+  const names = distinctNames(sources);
+  const descriptions = request.descriptions === undefined ? undefined : await readDescriptions(request.descriptions);
+  const specs: SourceSpec[] = [];
+  for (const [index, source] of sources.entries()) {
+    const stated = await readAbout(source, request.about);
+    const about = {
+      licence: request.licence ?? stated?.licence,
+      credit: request.credit ?? stated?.credit,
+      instruction: request.instruction ?? stated?.instruction,
+      exclude: request.exclude ?? stated?.exclude,
+      descriptions: descriptions ?? stated?.descriptions,
+    };
+    specs.push({
+      name: names[index],
+      about,
+      dataset: await importDataset({ ...request, source: source.path }, reporter),
+    });
+  }
+  await withWorkspace(request.workspace, (workspace) => {
+    for (const spec of specs) new BuildSource(workspace, spec).notes.forEach(reporter.note);
+    const known = new Set(
+      specs.flatMap(({ dataset }) => countLabels(workspace, dataset.id).map(({ label }) => labelKey(label))),
+    );
+    const unknown = [...(request.exclude ?? []), ...(descriptions ?? []).map(([label]) => label)].filter(
+      (label) => !known.has(labelKey(label)),
+    );
+    if (unknown.length > 0)
+      reporter.note(`No source has the label ${quoteAll(unknown)}. Check the spelling in --exclude or --descriptions.`);
+  });
+  return specs;
+}
+
+interface PlanRequest {
+  workspace: string;
+  key: string;
+  run: NewRun;
+  specs: SourceSpec[];
+  rows: number[];
+  seed: number;
+}
+
+/** Draws the questions and stores them as a run that has no scores yet. */
+export function planBuild(
+  { workspace: path, key, run, specs, rows, seed }: PlanRequest,
+  reporter: Reporter,
+): Promise<Run> {
+  return withWorkspace(path, async (workspace) => {
+    const id = beginRun(workspace, key, run);
+    const questions = specs
+      .values()
+      .flatMap((spec) => new BuildSource(workspace, spec).questions(rows, seed, reporter.note));
+    await addRunRows(workspace, id, questions, (done) =>
+      reporter.progress({ stage: "Drawing questions", done, total: null, unit: "rows" }),
+    );
+    return completePlan(workspace, id);
+  });
+}

@@ -1,0 +1,69 @@
+import { digest } from "../common/digest.ts";
+import { checkOutputFolder, type DatasetFormat } from "../formats/decisions/write.ts";
+import type { Usage } from "../scoring/teacher.ts";
+import { addProvenance, findRun } from "../store/runs.ts";
+import type { SourceOptions } from "./build-plan.ts";
+import { runJob, type JobContext } from "./job.ts";
+import { offload } from "./offload.ts";
+import type { RunCalibration } from "./run-calibration.ts";
+import { scoreRun, type Schedule } from "./score-run.ts";
+import { chooseTeacher, type TeacherOptions } from "./teacher-session.ts";
+
+export interface BuildParams extends SourceOptions, TeacherOptions {
+  out: string;
+  format: DatasetFormat;
+  /** For each source: train, validation, test. */
+  rows: number[];
+  seed: number;
+}
+
+export interface BuildResult extends RunCalibration {
+  runId: number;
+  out: string;
+  /** What this call had the teacher do. Scores found in the workspace are not in it. */
+  usage: Usage;
+}
+
+const ownOrderOnce: Schedule = ({ scores, shown }) => (shown && !scores[0] ? [{ order: 0, shown }] : []);
+
+/** Labelled texts in, a calibrated dataset out. Each step finds what an earlier attempt finished and goes on from there. */
+export function build(params: BuildParams, context: JobContext): Promise<BuildResult> {
+  const { out, format, rows, seed } = params;
+  const identity = { ...params, out: undefined, format: undefined };
+  return runJob({ kind: "build", params, identity }, context, async (workspace, monitor) => {
+    const inWorkspace = { workspace: context.workspace };
+    await checkOutputFolder(out, params.sources);
+    const specs = await offload("checkSources", { ...params, ...inWorkspace }, monitor);
+    const teacher = await chooseTeacher(workspace, params, monitor);
+
+    const questions = specs.map(({ name, dataset, about }) => [
+      name,
+      dataset.key,
+      about.instruction,
+      about.exclude,
+      about.descriptions,
+    ]);
+    const key = digest("decisions", teacher.identity, questions, rows, seed);
+    const name = specs.map((spec) => spec.name).join(", ");
+    const provenance = { scorer: teacher.scorer, origins: params.sources, settings: { ...params } };
+    const run =
+      findRun(workspace, key) ??
+      (await offload(
+        "planBuild",
+        { ...inWorkspace, key, run: { kind: "decisions", name, provenance }, specs, rows, seed },
+        monitor,
+      ));
+    addProvenance(workspace, run.id, {
+      sources: specs.map(({ name, about: { licence, credit } }) => ({ name, licence, credit })),
+    });
+    const unlicensed = specs.filter(({ about }) => !about.licence).map((spec) => spec.name);
+    if (unlicensed.length > 0)
+      monitor.note(
+        `The card will say that no licence is stated for ${unlicensed.join(", ")}. State it with --licence and --credit, or --about.`,
+      );
+
+    const usage = await scoreRun(workspace, run, teacher, ownOrderOnce, monitor);
+    const calibration = await offload("exportDecisions", { ...inWorkspace, id: run.id, out, format }, monitor);
+    return { runId: run.id, out, usage, ...calibration };
+  });
+}

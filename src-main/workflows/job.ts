@@ -1,0 +1,83 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { digest } from "../common/digest.ts";
+import { toFailure } from "../common/errors.ts";
+import { progressTimer, type Monitor } from "../common/progress.ts";
+import { claimJob, reportJob, type JobStatus, type Lease } from "../store/jobs.ts";
+import { withWorkspace, type Workspace } from "../store/workspace.ts";
+
+export interface JobContext extends Monitor {
+  /** The workspace's file. */
+  workspace: string;
+  /** Called as soon as the job has an id, whether it starts or has to wait. */
+  onJob?: (id: number) => void;
+}
+
+export interface JobRequest {
+  kind: string;
+  params: object;
+  /** The parameters that make two requests the same work. */
+  identity: unknown;
+}
+
+const RENEW_MILLISECONDS = 500;
+
+async function takeLease(
+  workspace: Workspace,
+  { kind, params, identity }: JobRequest,
+  context: JobContext,
+): Promise<Lease> {
+  for (let waited = false; ; waited = true) {
+    const claim = claimJob(workspace, digest(kind, identity), kind, params);
+    context.onJob?.("token" in claim ? claim.jobId : claim.id);
+    if ("token" in claim) return claim;
+    if (!waited) context.note(`The same work is already running as job ${claim.id}. Waiting for it to end.`);
+    if (claim.progress) context.progress(claim.progress);
+    await delay(RENEW_MILLISECONDS, undefined, { signal: context.signal });
+  }
+}
+
+/** Runs work under a lease in the workspace, where any other process can watch it and ask it to stop. */
+export function runJob<Result extends { runId?: number }>(
+  request: JobRequest,
+  context: JobContext,
+  work: (workspace: Workspace, monitor: Monitor) => Promise<Result>,
+): Promise<Result> {
+  return withWorkspace(context.workspace, async (workspace) => {
+    const lease = await takeLease(workspace, request, context);
+    const stop = new AbortController();
+    const signal = AbortSignal.any([context.signal, stop.signal]);
+    const status: JobStatus = { notes: [] };
+    const timed = progressTimer();
+    const monitor: Monitor = {
+      signal,
+      progress: (progress) => {
+        signal.throwIfAborted();
+        status.progress = timed(progress);
+        context.progress(progress);
+      },
+      note: (message) => {
+        status.notes.push(message);
+        context.note(message);
+      },
+    };
+    const renewal = setInterval(() => {
+      try {
+        if (!reportJob(workspace, lease, "running", status)) stop.abort();
+      } catch (error) {
+        stop.abort(error);
+      }
+    }, RENEW_MILLISECONDS);
+
+    try {
+      const result = await work(workspace, monitor);
+      reportJob(workspace, lease, "done", { notes: status.notes, runId: result.runId });
+      return result;
+    } catch (error) {
+      const failure = toFailure(error);
+      reportJob(workspace, lease, failure.kind === "cancelled" ? "cancelled" : "failed", { ...status, failure });
+      throw error;
+    } finally {
+      clearInterval(renewal);
+    }
+  });
+}

@@ -1,0 +1,46 @@
+import { InputError } from "../common/errors.ts";
+import type { Reporter } from "../common/progress.ts";
+import { addRunRows, type NewRow } from "../store/run-rows.ts";
+import { beginRun, completePlan, findRun, finishRun, getRun, removeRun, type NewRun, type Run } from "../store/runs.ts";
+import { summariseScores, type ScoreSummary } from "../store/scores.ts";
+import { withWorkspace, type Workspace } from "../store/workspace.ts";
+
+interface RunRequest {
+  workspace: string;
+  id: number;
+}
+
+export function describeRun({ workspace: path, id }: RunRequest): Promise<Run & ScoreSummary> {
+  return withWorkspace(path, (workspace) => ({ ...getRun(workspace, id), ...summariseScores(workspace, id) }));
+}
+
+export function deleteRun({ workspace: path, id }: RunRequest): Promise<Run> {
+  return withWorkspace(path, (workspace) => {
+    const run = getRun(workspace, id);
+    removeRun(workspace, id);
+    return run;
+  });
+}
+
+/** Stores rows that come with their scores, unless the same files were imported before. */
+export async function importRun(
+  workspace: Workspace,
+  key: string,
+  run: NewRun,
+  rows: Iterable<NewRow> | AsyncIterable<NewRow>,
+  reporter: Reporter,
+): Promise<Run> {
+  const known = findRun(workspace, key);
+  if (known?.finishedAt) return known;
+  const id = beginRun(workspace, key, run);
+  try {
+    await addRunRows(workspace, id, rows, (done) =>
+      reporter.progress({ stage: `Importing ${run.name}`, done, total: null, unit: "rows" }),
+    );
+  } catch (error) {
+    if (error instanceof InputError) removeRun(workspace, id);
+    throw error;
+  }
+  completePlan(workspace, id);
+  return finishRun(workspace, id);
+}

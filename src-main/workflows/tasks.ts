@@ -1,0 +1,24 @@
+/** Work that can take over 50 ms, and so runs on a worker thread. Each is loaded only when it is needed. */
+export const TASKS = {
+  checkConvertible: async () => (await import("../models/convert/convert.ts")).checkConvertible,
+  convertModel: async () => (await import("../models/convert/convert.ts")).convertModel,
+  importDataset: async () => (await import("./datasets.ts")).importDataset,
+  exportDataset: async () => (await import("./datasets.ts")).exportDataset,
+  deleteDataset: async () => (await import("./datasets.ts")).deleteDataset,
+  checkSources: async () => (await import("./build-plan.ts")).checkSources,
+  planBuild: async () => (await import("./build-plan.ts")).planBuild,
+  calibrateRun: async () => (await import("./run-calibration.ts")).calibrateRun,
+  exportDecisions: async () => (await import("./run-calibration.ts")).exportDecisions,
+  calibrateFolder: async () => (await import("./calibrate-folder.ts")).calibrateFolder,
+  importDecisions: async () => (await import("./import-decisions.ts")).importDecisions,
+  describeRun: async () => (await import("./runs.ts")).describeRun,
+  deleteRun: async () => (await import("./runs.ts")).deleteRun,
+  inspectWorkspace: async () => (await import("./doctor.ts")).inspectWorkspace,
+};
+
+export type TaskName = keyof typeof TASKS;
+
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
+export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;

@@ -1,0 +1,25 @@
+import { shallowRef } from "vue";
+import { call, type Job, type Run } from "./api.ts";
+
+const POLL_MILLISECONDS = 700;
+
+/** The workspace's runs and jobs. They are polled, since another process may change them at any time. */
+export const runs = shallowRef<Run[]>();
+export const jobs = shallowRef<Job[]>([]);
+export const connectionError = shallowRef<string>();
+
+export async function refreshActivity(): Promise<void> {
+  try {
+    const listed = await call("jobs.list", {});
+    runs.value = (await call("runs.list", {})).runs;
+    jobs.value = listed.jobs;
+    connectionError.value = undefined;
+  } catch (error) {
+    connectionError.value = (error as Error).message;
+  }
+}
+
+export async function watchActivity(): Promise<void> {
+  await refreshActivity();
+  setTimeout(watchActivity, POLL_MILLISECONDS);
+}

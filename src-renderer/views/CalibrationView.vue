@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { NAlert, NRadioButton, NRadioGroup, NSkeleton } from "naive-ui";
+import { computed, ref } from "vue";
+import { useQuery, type Group, type Run } from "../api.ts";
+import ReliabilityChart from "../charts/ReliabilityChart.vue";
+import CalibrationTable from "../components/CalibrationTable.vue";
+import SeriesKey from "../components/SeriesKey.vue";
+import { count, figure, percent, TYPE_NAMES } from "../format.ts";
+import { palette } from "../theme.ts";
+
+const { run, version } = defineProps<{ run: Run; version: string }>();
+
+const { data, error } = useQuery(
+  "runs.calibration",
+  () => ({ id: run.id }),
+  () => version,
+);
+const measure = ref<"ece" | "loss">("ece");
+const tested = computed(() => data.value?.groups.filter(({ n }) => n > 0) ?? []);
+const doubtful = computed(() => data.value?.groups.filter(({ verdicts }) => verdicts.length > 0) ?? []);
+
+const finding = computed(() => {
+  const rows = tested.value.reduce((total, { n }) => total + n, 0);
+  if (rows === 0) return "No test rows have been scored, so there is nothing to report on yet.";
+  const overall = (of: (group: Group) => number | null | undefined) =>
+    tested.value.reduce((total, group) => total + group.n * (of(group) ?? 0), 0) / rows;
+  return (
+    `On ${count(rows)} test rows the teacher is right ${percent(overall((group) => group.accCalibrated))} of the time. ` +
+    `Calibration takes its mean ECE from ${figure(overall((group) => group.eceRaw))} to ${figure(overall((group) => group.eceCalibrated))}, ` +
+    `where noise alone would give ${figure(overall((group) => group.eceIfPerfect?.mean))}.`
+  );
+});
+
+const losses = computed(() => {
+  const splits = Object.values(data.value?.splits ?? {});
+  const total = (kind: "dropped" | "cut") => count(splits.reduce((sum, split) => sum + split[kind], 0));
+  return `Rows dropped for low letter mass: ${total("dropped")}. Texts cut to fit the context: ${total("cut")}.`;
+});
+</script>
+
+<template>
+  <NAlert v-if="error" type="error">{{ error }}</NAlert>
+  <NSkeleton v-else-if="!data" height="240px" :sharp="false" />
+  <template v-else>
+    <p class="finding">{{ finding }}</p>
+    <section v-if="data.groups.length > 0" class="panel stack">
+      <div class="row spread">
+        <h2>Calibration on the test split</h2>
+        <NRadioGroup v-model:value="measure" size="small">
+          <NRadioButton value="ece">ECE</NRadioButton>
+          <NRadioButton value="loss">Log loss and Brier</NRadioButton>
+        </NRadioGroup>
+      </div>
+      <CalibrationTable :groups="data.groups" :measure="measure" />
+      <p class="small muted">Small figures are 95% bootstrap intervals. {{ losses }}</p>
+    </section>
+    <NAlert v-if="doubtful.length > 0" type="warning" title="Before you trust these labels">
+      <p v-for="{ source, type, verdicts } in doubtful" :key="`${source} ${type}`">
+        <strong>{{ source }}, {{ TYPE_NAMES[type] }}.</strong> {{ verdicts.map(({ message }) => message).join(" ") }}
+      </p>
+    </NAlert>
+    <section v-if="tested.length > 0" class="panel stack">
+      <div class="row spread">
+        <div>
+          <h2>Reliability</h2>
+          <p class="small muted">Points below the dashed line are overconfident. Larger points hold more rows.</p>
+        </div>
+        <SeriesKey
+          :series="[
+            ['raw', palette.second, '◆'],
+            ['calibrated', palette.accent, '●'],
+          ]"
+        />
+      </div>
+      <div class="charts">
+        <ReliabilityChart v-for="group in tested" :key="`${group.source} ${group.type}`" :group="group" />
+      </div>
+    </section>
+  </template>
+</template>

@@ -1,0 +1,22 @@
+import { defineConfig } from "vitest/config";
+
+const WITH_MODEL = ["test/**/*.model.test.ts", "test/e2e/*.test.ts"];
+
+export default defineConfig({
+  test: {
+    // llama.cpp's threads spin while they wait for each other, so nothing may run beside a model.
+    fileParallelism: false,
+    projects: [
+      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_MODEL, testTimeout: 60_000 } },
+      {
+        test: {
+          name: "model",
+          include: WITH_MODEL,
+          globalSetup: "test/support/fetch-model.ts",
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
+    ],
+  },
+});
