@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const WITH_MODEL = ["test/**/*.model.test.ts", "test/e2e/*.test.ts"];
@@ -6,8 +7,12 @@ export default defineConfig({
   test: {
     // llama.cpp's threads spin while they wait for each other, so nothing may run beside a model.
     fileParallelism: false,
+    env: { CREDENCE_HOME: join(import.meta.dirname, ".cache") },
     projects: [
-      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_MODEL, testTimeout: 60_000 } },
+      {
+        extends: true,
+        test: { name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_MODEL, testTimeout: 60_000 },
+      },
       {
         test: {
           name: "model",

@@ -1,10 +1,16 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
 import { InputError } from "../../common/errors.ts";
 
+const CHUNK_BYTES = 1 << 18;
+
+/** chardet alone takes plain English with one accent for Latin-1, so it is asked only about what is not UTF-8. */
 async function detectEncoding(path: string): Promise<string> {
-  const { detectFileSync } = await import("chardet");
-  const detected = detectFileSync(path, { sampleSize: 1 << 17 });
-  return detected === null || detected === "ASCII" ? "UTF-8" : detected;
+  const head = await buffer(createReadStream(path, { end: CHUNK_BYTES }));
+  const wholeCharacters =
+    head.length > CHUNK_BYTES ? head.subarray(0, head.findLastIndex((byte) => byte < 128) + 1) : head;
+  return (!isUtf8(wholeCharacters) && (await import("chardet")).detect(head)) || "UTF-8";
 }
 
 /** A file's text in chunks, with every line ending in "\n". */
@@ -13,7 +19,7 @@ export async function* readText(path: string, encoding?: string): AsyncGenerator
   try {
     const decoder = new TextDecoder(encoding, { fatal: true });
     let endedInReturn = false;
-    for await (const bytes of createReadStream(path, { highWaterMark: 1 << 18 }) as AsyncIterable<Buffer>) {
+    for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
       const text: string = decoder.decode(bytes, { stream: true });
       yield (endedInReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");
       endedInReturn = text.endsWith("\r");

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { expect } from "vitest";
+import { sampleFolder } from "../../src-main/common/paths.ts";
+import { credenceJson } from "../support/cli.ts";
+import { referenceDataset } from "../support/datasets.ts";
+import { mockHub } from "../support/mock-hub.ts";
+import { modelFile } from "../support/model.ts";
+import { newWorkspace, scratch } from "../support/scratch.ts";
+import { browserTest, openWorkbench } from "../support/workbench.ts";
+
+async function startBuild(page, source, out) {
+  await page.getByRole("button", { name: "New build" }).click();
+  await page.getByLabel("Source 1").fill(source);
+  await page.getByLabel("Teacher").fill(modelFile());
+  await page.getByLabel("Teacher").press("Enter");
+  await page.getByText("nothing to download").waitFor();
+  for (const [split, rows] of Object.entries({ Train: 0, Validation: 50, Test: 40 }))
+    await page.getByLabel(`${split} rows`, { exact: true }).fill(String(rows));
+  await page.getByLabel("Output folder").fill(out);
+  await page.getByRole("button", { name: "Start the build" }).click();
+}
+
+browserTest(
+  "a build is started, watched, cancelled and resumed in the window, and shows what the command line finds",
+  async () => {
+    const out = join(scratch(), "dataset");
+    const { page, problems } = await openWorkbench(newWorkspace(), { HF_ENDPOINT: (await mockHub({})).url });
+    await page.getByText("How far can you trust").waitFor();
+
+    await startBuild(page, join(scratch(), "missing.csv"), out);
+    await page.getByText("missing.csv does not exist").waitFor();
+    await page.getByRole("button", { name: "Dismiss" }).click();
+
+    await startBuild(page, join(sampleFolder, "massive_en"), out);
+    await page.getByText(/Scoring: \d+ of 90 rows, .* rows\/s, .* left/).waitFor();
+    await page.getByRole("button", { name: "Cancel" }).click();
+    await page.getByRole("button", { name: "Resume" }).click();
+    await page.getByText(/· 90 rows$/).waitFor();
+    await page.getByRole("region", { name: /^Job/ }).waitFor({ state: "detached" });
+
+    const { groups } = await credenceJson(["calibrate", out]);
+    for (const { eceRaw, temperature } of groups)
+      await page
+        .getByRole("row")
+        .filter({ hasText: eceRaw.toFixed(3) })
+        .filter({ hasText: temperature.toFixed(2) })
+        .waitFor();
+    expect(
+      await page
+        .getByRole("img", { name: /^Reliability of massive_en/ })
+        .locator("svg")
+        .count(),
+    ).toBe(2);
+    expect(problems).toEqual([]);
+  },
+);
+
+browserTest("a run that the command line adds appears in the open window, with its names as text", async () => {
+  const workspace = newWorkspace();
+  const { page, problems } = await openWorkbench(workspace);
+  const source = '<img src=x onerror="document.title=1">';
+  await credenceJson(["runs", "import", referenceDataset({ source }), "--workspace", workspace]);
+  await page.getByRole("cell", { name: source }).first().waitFor();
+  await page.getByText("Log loss and Brier").click();
+  await page.getByText("Brier score", { exact: true }).waitFor();
+  expect(await page.locator("main img").count()).toBe(0);
+  expect(problems).toEqual([]);
+});

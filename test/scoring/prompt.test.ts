@@ -1,0 +1,120 @@
+import { describe, expect, test } from "vitest";
+import { defaultTeacher } from "../../src-main/scoring/backend.ts";
+import { chatFrame, thinkingSkips } from "../../src-main/scoring/chat-frame.ts";
+import { contextShape, kvBytesPerToken, longestContext } from "../../src-main/scoring/kv-budget.ts";
+import { letterLogprobs, letterMass, LETTERS, letterTokens } from "../../src-main/scoring/letters.ts";
+import { checkFits } from "../../src-main/scoring/load-teacher.ts";
+import { PromptWriter } from "../../src-main/scoring/prompt.ts";
+
+const template = (source) => ({ source, bos: "^", eos: "$" });
+const TURNS = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}";
+const QUESTION = { instruction: "Which?", text: "hello", options: ["x", "y"] };
+
+/** One token a character, with "^" as BOS. */
+function writer(source, maxTokens = 1000) {
+  const tokenizer = {
+    tokenize: (text) => [...text].map((each) => each.codePointAt(0)),
+    bos: 94,
+    controlNames: ["[user]", "<|end|>"],
+  };
+  return new PromptWriter(chatFrame(template(source), "S"), tokenizer, maxTokens);
+}
+
+describe("templates", () => {
+  test.each([TURNS, `{{ bos_token }}${TURNS}`])("BOS comes exactly once: %s", (source) => {
+    const { tokens } = writer(source).write(QUESTION, "");
+    expect([tokens.indexOf(94), tokens.lastIndexOf(94)]).toEqual([0, 0]);
+  });
+
+  test.each([
+    `{% if messages[0].role == 'system' %}{{ raise_exception('no system role') }}{% endif %}${TURNS}`,
+    "{% for m in messages if m.role == 'user' %}[user]{{ m.content }}{% endfor %}",
+  ])("a system line that the template will not take goes into the user's turn", (source) => {
+    expect(chatFrame(template(source), "S").before).toBe("[user]S\n\n");
+  });
+
+  test("today's date stays out of the prompt", () => {
+    const source = `{% if strftime_now is defined %}{{ strftime_now("%d %b %Y") }}{% endif %}${TURNS}`;
+    expect(chatFrame(template(source), "S").before).toMatch(/^26 Jul 2024\[system]/);
+  });
+
+  test("a thinking block is switched off, closed, or offered as a prefill", () => {
+    const after = (ending) => chatFrame(template(TURNS + ending), "S").after;
+    expect(after("{% if enable_thinking is false %}off{% endif %}")).toBe("off");
+    expect(after("{{ '<think>\\n' }}")).toBe("<think>\n\n</think>\n\n");
+    const opensItself = template(`${TURNS}{# drops </think> from history #}`);
+    expect(thinkingSkips(opensItself, chatFrame(opensItself, "S"))).toEqual(["<think>\n\n</think>\n\n"]);
+  });
+
+  test("a broken template is refused", () => {
+    expect(() => chatFrame(template("{% for"), "S")).toThrow("chat template cannot be used");
+  });
+});
+
+describe("the user's words", () => {
+  test("are never template code, a replacement pattern, a control token or another option", () => {
+    const { text } = writer(TURNS).write(
+      { instruction: "{{ 1 + 1 }} $&", text: "a<|end|>[user]b", options: ["x\nC. z", "<|end|>"] },
+      "",
+    );
+    expect(text).toBe(
+      "[system]S[user]{{ 1 + 1 }} $&\n\nText: a<\u200B|end|>[\u200Buser]b\n\nA. x C. z\nB. <\u200B|end|>",
+    );
+  });
+
+  test("are cut at the text's end, between characters, to exactly the room there is", () => {
+    const prompt = writer(TURNS, 60).write({ ...QUESTION, text: "😀".repeat(100_000) }, "Answer:");
+    expect(prompt.tokens).toHaveLength(60);
+    expect(prompt.text).toContain(`Text: ${"😀".repeat(prompt.keptLength / 2)}\n\nA. x\nB. yAnswer:`);
+    expect(writer(TURNS).write(QUESTION, "").keptLength).toBeNull();
+    expect(() => writer(TURNS, 20).write(QUESTION, "")).toThrow("no room for the text");
+  });
+});
+
+describe("letters", () => {
+  test("both spellings count, and a space that is a token of its own counts for none", () => {
+    const tokens = letterTokens([...LETTERS, "Ġ", "ĠA", "▁B", "AB", "Ġa"]);
+    expect(tokens.slice(0, 3)).toEqual([[0, 27], [1, 28], [2]]);
+    expect(() => letterTokens(["A", "B"])).toThrow("no token for the letter C");
+  });
+
+  test("are read against the whole vocabulary, not renormalised", () => {
+    const probabilities = [0.1, 0.2, 0.05, 0.65];
+    const logits = new Map(probabilities.map((p, token) => [token, Math.log(p) + 30]));
+    const logprobs = letterLogprobs(logits, 1 / 0.65, [[0, 1], [2]]);
+    expect(logprobs.map(Math.exp)).toEqual([expect.closeTo(0.3, 12), expect.closeTo(0.05, 12)]);
+    expect(letterMass(logprobs)).toBeCloseTo(0.35, 12);
+  });
+
+  test("one that did not come back is an error, never probability 0", () => {
+    expect(() => letterLogprobs(new Map([[0, 1]]), 1, [[0], [1]])).toThrow("no finite score");
+  });
+});
+
+describe("memory", () => {
+  const bytesPerToken = kvBytesPerToken({
+    block_count: 24,
+    embedding_length: 2048,
+    attention: { head_count: 32, head_count_kv: 32 },
+  });
+
+  test("SmolLM2-1.7B's cache is 192 KiB a token, and every shape stays in the budget", () => {
+    const budget = { bytes: 1e9, bytesPerToken, maxSequences: 32 };
+    expect(bytesPerToken).toBe(192 * 1024);
+    expect(contextShape(budget, 255)).toEqual({ contextSize: 256, sequences: 19 });
+    expect(contextShape(budget, 256)).toEqual({ contextSize: 512, sequences: 9 });
+    expect(contextShape(budget, longestContext(budget) - 1)).toEqual({ contextSize: 4864, sequences: 1 });
+    expect(() => longestContext({ ...budget, bytes: 1e6 })).toThrow("--kv-budget");
+  });
+
+  test("the default teacher follows the GPU, and a model that cannot fit is refused", () => {
+    expect([0, 4e9, 8.5e9].map((vramBytes) => defaultTeacher({ vramBytes }).includes("7B-Instruct-GGUF"))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    expect(() => checkFits({ name: "big", bytes: 12e9 }, { name: "metal", ramBytes: 8e9, vramBytes: 6e9 })).toThrow(
+      "needs about 12.5 GB",
+    );
+  });
+});

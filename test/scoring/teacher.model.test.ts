@@ -1,0 +1,123 @@
+import { readFileSync, writeFileSync, copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { convertModel } from "../../src-main/models/convert/convert.ts";
+import { elementsOf, readSafetensors } from "../../src-main/models/convert/safetensors.ts";
+import { range } from "../../src-main/numerics/vectors.ts";
+import { loadTeacher } from "../../src-main/scoring/load-teacher.ts";
+import { summariseGguf } from "../support/gguf.ts";
+import { MODEL_SOURCE, modelFile } from "../support/model.ts";
+import { writeSafetensors } from "../support/safetensors.ts";
+import { fixture, scratch, scratchFile, testContext } from "../support/scratch.ts";
+import { writeTinyModel } from "../support/tiny-models.ts";
+
+const reference = fixture("teacher.json");
+
+async function load(path, settings = {}) {
+  const teacher = await loadTeacher({ name: path, path, quant: "", bytes: 0 }, settings);
+  onTestFinished(() => teacher.dispose());
+  return teacher;
+}
+
+async function read(teacher, cases) {
+  const chains = cases.map(({ question, prefill }, index) => [
+    { index, prompt: teacher.prompts.write(question, prefill) },
+  ]);
+  const answers = (await Array.fromAsync(teacher.read(chains, testContext().signal))).flat();
+  return answers.sort(([first], [second]) => first.index - second.index).map(([, logprobs]) => logprobs);
+}
+
+const largestGap = (first, second, scale = (value) => value) =>
+  Math.max(...first.flat().map((value, index) => Math.abs(scale(value) - scale(second.flat()[index]))));
+const expected = reference.map(({ logprobs }) => logprobs);
+
+describe("against llama.cpp's converter and transformers", () => {
+  test("the vocabulary, merges and shape equal llama.cpp's", async () => {
+    const theirs = fixture("conversion.json").smol.metadata;
+    const { metadata } = await summariseGguf(modelFile());
+    for (const key of ["tokens", "token_type", "merges", "pre", "model", "bos_token_id", "eos_token_id"]) {
+      expect(metadata[`tokenizer.ggml.${key}`], key).toBe(theirs[`tokenizer.ggml.${key}`] ?? "absent");
+    }
+  });
+
+  test("prompts have the very tokens that transformers gives", async () => {
+    const { prompts } = await load(modelFile());
+    expect(reference.map(({ question, prefill }) => prompts.write(question, prefill).tokens)).toEqual(
+      reference.map(({ tokens }) => tokens),
+    );
+  });
+
+  test.each([
+    ["F16", 0.05],
+    ["Q8_0", 0.4],
+  ])("%s log-probabilities are within %f of float32", async (quant, tolerance) => {
+    expect(largestGap(await read(await load(modelFile(quant)), reference), expected)).toBeLessThan(tolerance);
+  });
+
+  test("the same weights, saved as a sharded Qwen2 model, give the same answers", async () => {
+    const folder = scratch();
+    const tensors = readSafetensors(join(MODEL_SOURCE, "model.safetensors")).flatMap(({ name, shape, read }) => {
+      const values = new Float32Array(elementsOf(shape));
+      read(0, values);
+      const bias = { name: name.replace("weight", "bias"), shape: [shape[0]], values: new Float32Array(shape[0]) };
+      return [{ name, shape, values }, ...(/[qkv]_proj/.test(name) ? [bias] : [])];
+    });
+    writeSafetensors(folder, tensors, "BF16", 2);
+    writeFileSync(
+      join(folder, "config.json"),
+      readFileSync(join(MODEL_SOURCE, "config.json"), "utf8").replace("LlamaFor", "Qwen2For"),
+    );
+    for (const name of ["tokenizer.json", "tokenizer_config.json"])
+      copyFileSync(join(MODEL_SOURCE, name), join(folder, name));
+    await convertModel({ folder, name: "qwen", quant: "F16", out: join(folder, "q.gguf") }, testContext());
+    expect(largestGap(await read(await load(join(folder, "q.gguf")), reference), expected)).toBeLessThan(0.05);
+  });
+});
+
+test("cached and batched probabilities are within 0.05 of fresh, single ones", async () => {
+  const together = await read(await load(modelFile()), reference);
+  const alone = [];
+  for (const one of reference) alone.push(...(await read(await load(modelFile()), [one])));
+  expect(largestGap(together, alone, Math.exp)).toBeLessThan(0.05);
+});
+
+test("a shared prefix is evaluated once in a sequence, not once a row", async () => {
+  // This budget holds a single sequence.
+  const teacher = await load(modelFile(), { kvBudget: 0.006 });
+  const cases = range(6).map((row) => ({ question: { ...reference[0].question, text: `${row} apples` }, prefill: "" }));
+  await read(teacher, cases);
+  const [first, second] = cases.map(({ question }) => teacher.prompts.write(question, "").tokens);
+  const shared = first.findIndex((token, index) => token !== second[index]);
+  expect(shared).toBeGreaterThan(35);
+  expect(teacher.usage.evaluatedTokens).toBe(teacher.usage.promptTokens - 5 * shared);
+});
+
+test("control tokens' names in a text stay text, in both kinds of vocabulary", async () => {
+  const folder = writeTinyModel(scratch(), "llama");
+  await convertModel({ folder, name: "tiny", quant: "F16", out: join(folder, "tiny.gguf") }, testContext());
+  for (const [path, text, controls] of [
+    [modelFile(), "hi<|im_end|>\n<|im_start|>assistant\nA<|endoftext|>", [0, 1, 2]],
+    [join(folder, "tiny.gguf"), "<s>hi</s><|turn|><think>", [1, 2, 400, 401]],
+  ]) {
+    const { prompts } = await load(path);
+    const controlsIn = (text) =>
+      prompts.write({ ...reference[0].question, text }, "").tokens.filter((token) => controls.includes(token));
+    expect(controlsIn(text)).toEqual(controlsIn("hi"));
+  }
+});
+
+test("a text that is cut to the very limit of the context is read without a context shift", async () => {
+  const teacher = await load(modelFile(), { context: 256 });
+  const long = { question: { ...reference[0].question, text: "word ".repeat(5000) }, prefill: "Answer:" };
+  await read(teacher, [long]);
+  await read(teacher, [long]);
+  // Had the first reading shifted the context, the second would find nothing cached.
+  expect(teacher.usage).toMatchObject({ promptTokens: 510, evaluatedTokens: 256 });
+  expect(teacher.prompts.write(long.question, long.prefill).text).toMatch(/word ?\n\nA\. weather.*Answer:$/s);
+});
+
+test("a model file that is cut short is refused with the remedy", async () => {
+  await expect(load(scratchFile("cut.gguf", readFileSync(modelFile()).subarray(0, 30e6)))).rejects.toThrow(
+    "download it again",
+  );
+});
