@@ -1,9 +1,16 @@
 import vue from "@vitejs/plugin-vue";
 import { defineConfig } from "electron-vite";
+import manifest from "./package.json" with { type: "json" };
 
 export default defineConfig({
   main: {
     build: {
+      // Libraries of many small files start far sooner from a bundle.
+      externalizeDeps: {
+        exclude: Object.keys(manifest.dependencies).filter((name) =>
+          /^(@stdlib\/|zod$|commander$|pure-rand$)/.test(name),
+        ),
+      },
       rolldownOptions: {
         input: {
           credence: "src-main/hosts/cli/launcher.ts",

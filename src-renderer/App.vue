@@ -25,7 +25,7 @@ void watchActivity();
 </script>
 
 <template>
-  <NConfigProvider :theme="componentTheme" :theme-overrides="componentOverrides" class="shell">
+  <NConfigProvider :theme="componentTheme" :theme-overrides="componentOverrides" preflight-style-disabled class="shell">
     <aside class="stack">
       <div class="row brand"><img src="../resources/icon.svg" alt="" width="24" height="24" />Credence</div>
       <NButton type="primary" @click="building = true">New build</NButton>
@@ -51,7 +51,7 @@ void watchActivity();
 <style scoped>
 .shell {
   display: grid;
-  grid-template-columns: 232px minmax(0, 1fr);
+  grid-template-columns: 248px minmax(0, 1fr);
   height: 100vh;
 }
 aside {

@@ -33,6 +33,7 @@ export async function call<Name extends HandlerName>(name: Name, input: Input<Na
 export interface Query<T> {
   data: ShallowRef<T | undefined>;
   error: ShallowRef<string | undefined>;
+  pending: ShallowRef<boolean>;
 }
 
 /** A call's latest answer. It is made again whenever its input, or `version`, changes. */
@@ -41,10 +42,11 @@ export function useQuery<Name extends HandlerName>(
   input: () => Input<Name>,
   version: () => unknown = () => 0,
 ): Query<Output<Name>> {
-  const query: Query<Output<Name>> = { data: shallowRef(), error: shallowRef() };
+  const query: Query<Output<Name>> = { data: shallowRef(), error: shallowRef(), pending: shallowRef(true) };
   let latest = 0;
   const ask = async () => {
     const asked = ++latest;
+    query.pending.value = true;
     const [data, error] = await call(name, input()).then(
       (output) => [output, undefined] as const,
       (failure: Error) => [undefined, failure.message] as const,
@@ -52,6 +54,7 @@ export function useQuery<Name extends HandlerName>(
     if (asked !== latest) return;
     query.data.value = data;
     query.error.value = error;
+    query.pending.value = false;
   };
   watch(() => JSON.stringify([input(), version()]), ask, { immediate: true });
   return query;

@@ -10,3 +10,10 @@ export const count = (value: number): string => value.toLocaleString("en");
 export const lastPart = (path: unknown): string => String(path).split(/[\\/]/).filter(Boolean).at(-1) ?? "";
 
 export const TYPE_NAMES = { choice: "choice", noul: "yes/no", score: "score" };
+
+export const signed = (value: number): string => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(3);
+
+export const pValue = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(3));
+
+export const letter = (position: number): string =>
+  position < 26 ? String.fromCharCode(65 + position) : String(position + 1);

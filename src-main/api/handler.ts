@@ -21,6 +21,13 @@ export function handler<Shape extends z.ZodRawShape, Output>(
 
 export const words = z.string().trim().min(1, "must not be empty");
 export const path = z.string().min(1, "must not be empty").transform(userPath);
+/** The start of file names. Unlike a path, it keeps a closing separator. */
+export const prefix = z
+  .string()
+  .min(1, "must not be empty")
+  .transform((typed) => userPath(`${typed}x`).slice(0, -1));
+/** A name, or a path that is pinned to its place so that its job can be resumed from any folder. */
+export const nameOrPath = words.transform((given) => (existsSync(userPath(given)) ? userPath(given) : given));
 export const id = z.int().positive();
 export const seed = z.int().default(DEFAULTS.seed);
 
@@ -31,11 +38,9 @@ export const reading = {
   sheet: words.optional(),
 };
 
-export const modelChoice = {
-  // A local model is pinned to its place, so that its job can be resumed from any folder.
-  model: words.transform((name) => (existsSync(userPath(name)) ? userPath(name) : name)).optional(),
-  quant: words.optional(),
-};
+export const modelChoice = { model: nameOrPath.optional(), quant: words.optional() };
+
+export const at = <Input extends object>(input: Input, { workspace }: Context) => ({ ...input, workspace });
 
 export const teacher = {
   ...modelChoice,

@@ -4,9 +4,13 @@ import { describeProgress } from "../common/progress.ts";
 import { checkInput } from "./check-input.ts";
 import { decisionHandlers } from "./decisions.ts";
 import { handler, id, type Context, type Handler } from "./handler.ts";
+import { orderHandlers } from "./orders.ts";
 import { query } from "./stored.ts";
 
-const JOBS = new Map<string, unknown>([["build", decisionHandlers.build]]);
+const JOBS = new Map<string, unknown>([
+  ["build", decisionHandlers.build],
+  ["score", orderHandlers.score],
+]);
 
 const running = new Set<Promise<unknown>>();
 

@@ -1,7 +1,7 @@
 import type { Workspace } from "../store/workspace.ts";
 import { offload } from "../workflows/offload.ts";
 import { datasetFormat } from "./decisions.ts";
-import { handler, id, path, reading, type Context } from "./handler.ts";
+import { at, handler, id, path, prefix, reading, type Context } from "./handler.ts";
 
 /** For queries that are quick enough for the main thread. */
 export async function query<Module, T>(
@@ -12,8 +12,6 @@ export async function query<Module, T>(
   const [{ withWorkspace }, loaded] = await Promise.all([import("../store/workspace.ts"), module]);
   return withWorkspace(context.workspace, (workspace) => ask(loaded, workspace));
 }
-
-const at = <Input extends object>(input: Input, { workspace }: Context) => ({ ...input, workspace });
 
 export const storedHandlers = {
   "datasets.list": handler({}, (_, context) =>
@@ -31,11 +29,12 @@ export const storedHandlers = {
     query(context, import("../store/runs.ts"), (store, workspace) => ({ runs: store.listRuns(workspace) })),
   ),
   "runs.show": handler({ id }, (input, context) => offload("describeRun", at(input, context), context)),
-  "runs.import": handler({ folder: path }, async (input, context) => ({
-    runs: [await offload("importDecisions", at(input, context), context)],
-  })),
-  "runs.export": handler({ id, out: path, format: datasetFormat }, (input, context) =>
-    offload("exportDecisions", at(input, context), context),
-  ),
+  "runs.import": handler({ folder: path }, (input, context) => offload("importRuns", at(input, context), context)),
+  "runs.export": handler({ id, out: prefix, format: datasetFormat }, async (input, context) => {
+    const { kind } = await query(context, import("../store/runs.ts"), ({ getRun }, workspace) =>
+      getRun(workspace, input.id),
+    );
+    return offload(kind === "orders" ? "exportOrders" : "exportDecisions", at(input, context), context);
+  }),
   "runs.remove": handler({ id }, (input, context) => offload("deleteRun", at(input, context), context)),
 };

@@ -12,6 +12,10 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function figure(value: number | null | undefined, digits = 3): string {
+  return value?.toFixed(digits) ?? "–";
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

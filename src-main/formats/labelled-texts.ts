@@ -29,7 +29,7 @@ export interface LabelledText {
 }
 
 interface Columns {
-  text: string;
+  text: string[];
   label: string | undefined;
   split: string | undefined;
 }
@@ -41,13 +41,39 @@ export async function findSource(given: string): Promise<Source> {
   return { name: splitNamed(stem) ? basename(dirname(path)) : stem, path, files: [{ path, split: null }] };
 }
 
+export function headerHints({ text = "", label = "" }: ReadingOptions): string[] {
+  return [...TEXT_COLUMN.names, ...LABEL_COLUMN.names, text.split(","), label].flat(2).filter(Boolean);
+}
+
+/** The column of texts, or the several that the user named. */
+export function textColumns(
+  path: string,
+  sample: TableRow[],
+  { text, label }: ReadingOptions,
+  taken: (string | undefined)[],
+): string[] {
+  const names = text === undefined || columnsOf(sample).includes(text) ? [text] : text.split(",");
+  return names.map((name) => {
+    const column = chooseColumn(path, sample, TEXT_COLUMN, name, [...taken, label]);
+    if (column === undefined) throw missingColumn(path, sample, TEXT_COLUMN);
+    return column;
+  });
+}
+
+/** Several columns become one line each, under their names. */
+export function textOf(path: string, row: TableRow, columns: string[]): string {
+  if (columns.length === 1) return cellText(path, row, columns[0]) ?? "";
+  const parts = columns.map((column) => [column, cellText(path, row, column)]).filter(([, text]) => text !== null);
+  return parts.map((part) => part.join(": ")).join("\n");
+}
+
 function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
   const named = findColumn(columnsOf(sample), "split");
   const split = named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
-  const text = chooseColumn(path, sample, TEXT_COLUMN, options.text, [split, options.label]);
-  if (text === undefined) throw missingColumn(path, sample, TEXT_COLUMN);
-  const label = chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, text]);
-  if (label === text) throw new InputError(`${path}: the column ${quote(text)} cannot be both the text and the label.`);
+  const text = textColumns(path, sample, options, [split]);
+  const label = chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, ...text]);
+  if (text.some((column) => column === label))
+    throw new InputError(`${path}: the column ${quote(label)} cannot be both the text and the label.`);
   return { text, label, split };
 }
 
@@ -71,14 +97,13 @@ function splitOfRow(path: string, row: TableRow, column: string | undefined): Sp
 }
 
 export async function* readLabelledTexts(source: Source, options: ReadingOptions): AsyncGenerator<LabelledText[]> {
-  const headerHints = [...TEXT_COLUMN.names, ...LABEL_COLUMN.names, options.text ?? [], options.label ?? []].flat(2);
   for (const { path, split } of source.files) {
     let columns: Columns | undefined;
-    for await (const rows of readTable(path, { ...options, headerHints })) {
+    for await (const rows of readTable(path, { ...options, headerHints: headerHints(options) })) {
       const { text, label, split: splitColumn } = (columns ??= chooseColumns(path, rows, options));
       yield rows.map((row) => ({
         split: split ?? splitOfRow(path, row, splitColumn),
-        text: cellText(path, row, text) ?? "",
+        text: textOf(path, row, text),
         label: cellText(path, row, label),
         fields: row.fields,
       }));

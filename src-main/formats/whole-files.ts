@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { createWriteStream, existsSync, realpathSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../common/errors.ts";
@@ -40,4 +40,26 @@ export async function writeLines(path: string, lines: Iterable<string> | AsyncIt
 
 export function checkIsNew(path: string): void {
   if (existsSync(path)) throw new InputError(`${path} exists already. Choose another name, or remove it first.`);
+}
+
+export function checkNotInputs(outputs: string[], inputs: (string | undefined)[]): void {
+  const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+  const read = new Set(inputs.flatMap((input) => (input === undefined ? [] : real(input))));
+  const clash = outputs.find((output) => read.has(real(output)));
+  if (clash) throw new InputError(`Writing ${clash} would overwrite the input. Choose another name.`);
+}
+
+/** Writes those of the documents that were given a path. */
+export async function writeJsonFiles(
+  documents: [path: string | undefined, document: object][],
+  inputs: (string | undefined)[],
+): Promise<void> {
+  const files = documents.flatMap(([path, document]): [string, FileWriter][] =>
+    path === undefined ? [] : [[path, (draft) => writeFile(draft, `${JSON.stringify(document)}\n`)]],
+  );
+  checkNotInputs(
+    files.map(([path]) => path),
+    inputs,
+  );
+  await writeWhole(files);
 }

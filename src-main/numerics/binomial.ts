@@ -1,13 +1,12 @@
 import binomialCdf from "@stdlib/stats-base-dists-binomial-cdf";
+import { Z_95 } from "./normal.ts";
 
 export type Interval = [low: number, high: number];
 
 /** The chance of at least `successes` in `trials`: the p-value of a one-sided exact binomial test. */
 export function binomialUpperTail(successes: number, trials: number, chance: number): number {
-  return binomialCdf(trials - successes, trials, 1 - chance);
+  return successes === 0 ? 1 : binomialCdf(trials - successes, trials, 1 - chance);
 }
-
-const Z_95 = 1.959963984540054;
 
 /** Wilson's 95% score interval for a proportion. */
 export function wilsonInterval(successes: number, trials: number): Interval {

@@ -16,3 +16,8 @@ export function logSoftmax(values: readonly number[]): number[] {
 export function softmax(values: readonly number[]): number[] {
   return logSoftmax(values).map(Math.exp);
 }
+
+export function logAddExp(first: number, second: number): number {
+  const larger = Math.max(first, second);
+  return larger === -Infinity ? larger : larger + Math.log1p(Math.exp(-Math.abs(first - second)));
+}

@@ -20,3 +20,28 @@ export function argMax(values: Vector): number {
   for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
   return best;
 }
+
+/** The population variance. */
+export function variance(values: Vector): number {
+  const centre = mean(values);
+  let total = 0;
+  for (const value of values) total += (value - centre) ** 2;
+  return total / values.length;
+}
+
+export function dot(first: Vector, second: Vector): number {
+  let total = 0;
+  for (let index = 0; index < first.length; index++) total += first[index] * second[index];
+  return total;
+}
+
+/** How far the largest value is above the next. */
+export function leadOf(values: Vector): number {
+  let best = -Infinity,
+    second = -Infinity;
+  for (const value of values) {
+    second = Math.max(second, Math.min(best, value));
+    best = Math.max(best, value);
+  }
+  return best - second;
+}

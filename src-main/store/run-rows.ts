@@ -64,31 +64,35 @@ export async function addRunRows(
   store.immediate(page);
 }
 
-/** Rows with their scores, from position `from` up to `to`. */
-export function readRunRows(workspace: Workspace, runId: number, from: number, to: number): ScoredRow[] {
-  const within = "WHERE run_id = ? AND position >= ? AND position < ? ORDER BY position";
-  const stored = workspace.prepare<number[], Fields>(`SELECT * FROM run_rows ${within}`).all(runId, from, to);
+/** Rows with their scores, from position `from` up to `to`, and for one order only if that is given. */
+export function readRunRows(workspace: Workspace, runId: number, from: number, to: number, only?: number): ScoredRow[] {
+  const within = "WHERE run_id = ? AND position >= ? AND position < ?";
+  const stored = workspace
+    .prepare<number[], Fields>(`SELECT * FROM run_rows ${within} ORDER BY position`)
+    .all(runId, from, to);
   const rows = stored.map((row) => {
     for (const name of JSON_COLUMNS) row[name] = row[name] === null ? undefined : JSON.parse(row[name] as string);
     return { ...row, scores: [] } as unknown as ScoredRow;
   });
   const scores = workspace.prepare<number[], [number, number, string, number | null]>(
-    `SELECT position, order_index, logprobs, kept_length FROM scores ${within}`,
+    `SELECT position, order_index, logprobs, kept_length FROM scores ${within} AND order_index BETWEEN ? AND ?`,
   );
-  for (const [position, order, logprobs, keptLength] of scores.raw().all(runId, from, to)) {
+  for (const [position, order, logprobs, keptLength] of scores
+    .raw()
+    .all(runId, from, to, only ?? 0, only ?? Infinity)) {
     rows[position - from].scores[order] = { logprobs: JSON.parse(logprobs) as number[], keptLength };
   }
   return rows;
 }
 
-export function* runPages(workspace: Workspace, runId: number): Generator<ScoredRow[]> {
+export function* runPages(workspace: Workspace, runId: number, only?: number): Generator<ScoredRow[]> {
   for (let from = 0; ; from += PAGE) {
-    const page = readRunRows(workspace, runId, from, from + PAGE);
+    const page = readRunRows(workspace, runId, from, from + PAGE, only);
     if (page.length === 0) return;
     yield page;
   }
 }
 
-export function runRows(workspace: Workspace, runId: number): IteratorObject<ScoredRow> {
-  return runPages(workspace, runId).flatMap((page) => page);
+export function runRows(workspace: Workspace, runId: number, only?: number): IteratorObject<ScoredRow> {
+  return runPages(workspace, runId, only).flatMap((page) => page);
 }

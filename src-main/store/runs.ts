@@ -1,3 +1,5 @@
+import type { Scenario } from "../analysis/orders/estimate.ts";
+import type { Order } from "../analysis/orders/order.ts";
 import { InputError } from "../common/errors.ts";
 import type { SourceCredit } from "../formats/decisions/card.ts";
 import type { Prefills } from "../scoring/prefill.ts";
@@ -18,7 +20,18 @@ export interface PromptRecord {
   kvBudgetBytes: number;
 }
 
+/** How a run shows its rows' options. */
+export interface OrderDesign {
+  scenario: Scenario;
+  orders: Order[];
+  /** Absent where each row has its own. */
+  options?: string[];
+  adaptive: boolean;
+}
+
 export interface Provenance {
+  /** Present in a run of orders. */
+  design?: OrderDesign;
   /** Absent where the scores were imported. */
   scorer?: ScorerIdentity;
   prompt?: PromptRecord;
@@ -31,7 +44,7 @@ export interface Provenance {
 
 export interface Run {
   id: number;
-  kind: "decisions";
+  kind: "decisions" | "orders";
   name: string;
   provenance: Provenance;
   rows: number;
@@ -63,6 +76,14 @@ export function getRun(workspace: Workspace, id: number): Run {
   const [run] = selectRuns(workspace, "AND id = ?", id);
   if (!run) throw new InputError(`The workspace has no run ${id}. See "credence runs list".`);
   return run;
+}
+
+export function designOf({ id, provenance }: Run): OrderDesign {
+  if (!provenance.design)
+    throw new InputError(
+      `Run ${id} holds typed decisions, each under one order. Give a run that "score" made, or imported per-order files.`,
+    );
+  return provenance.design;
 }
 
 /** Starts a run, or joins an unfinished start of the same one. It is listed once `completePlan` has been called. */

@@ -39,6 +39,9 @@ function effortOf({ text, options }: ScoredRow): number {
   return Math.min(text.length, 16_000) + options.join("A. \n").length + 60;
 }
 
+/** Sorted prompts stand next to those that start the same way. */
+const byPrompt = (first: Asking, second: Asking) => (first.prompt.text < second.prompt.text ? -1 : 1);
+
 class Scoring {
   readonly #workspace: Workspace;
   readonly #run: Run;
@@ -92,11 +95,10 @@ class Scoring {
               if (known) this.#save([[asking, known.logprobs]], known.backend);
               return !known;
             });
-          if (unknown.length > 0) chains.push(unknown);
+          if (unknown.length > 0) chains.push(unknown.sort(byPrompt));
           await breathe();
         }
-        // Sorted prompts stand next to those that start the same way.
-        chains.sort(([first], [second]) => (first.prompt.text < second.prompt.text ? -1 : 1));
+        chains.sort(([first], [second]) => byPrompt(first, second));
         for await (const answers of teacher.read(chains, this.#monitor.signal)) {
           const canonical = answers.map(([asking, logprobs]): [Asking, number[]] => [
             asking,

@@ -1,16 +1,26 @@
 <script setup lang="ts">
-import { LineChart } from "echarts/charts";
-import { GridComponent, TooltipComponent } from "echarts/components";
+import { BarChart, LineChart, ScatterChart } from "echarts/charts";
+import { GridComponent, MarkLineComponent, TooltipComponent } from "echarts/components";
 import { use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import type { EChartsOption } from "echarts";
-import { computed } from "vue";
+import { computed, useTemplateRef } from "vue";
 import VChart from "vue-echarts";
 import { FONT, palette } from "../theme.ts";
 
-use([LineChart, GridComponent, TooltipComponent, SVGRenderer]);
+use([BarChart, LineChart, ScatterChart, GridComponent, MarkLineComponent, TooltipComponent, SVGRenderer]);
 
 const { height = 220 } = defineProps<{ option: EChartsOption; label: string; height?: number }>();
+
+defineEmits<{ pick: [index: number] }>();
+
+const chart = useTemplateRef("chart");
+
+function xValueAt(clientX: number): number | undefined {
+  const left = chart.value?.getDom().getBoundingClientRect().left ?? 0;
+  return chart.value?.convertFromPixel({ xAxisIndex: 0 }, clientX - left);
+}
+defineExpose({ xValueAt });
 
 const theme = computed(() => {
   const { muted, line, surface, text } = palette.value;
@@ -42,11 +52,13 @@ const theme = computed(() => {
 
 <template>
   <VChart
+    ref="chart"
     :option="option"
     :theme="theme"
     :style="{ height: `${height}px` }"
     role="img"
     :aria-label="label"
     autoresize
+    @click="$emit('pick', $event.dataIndex)"
   />
 </template>

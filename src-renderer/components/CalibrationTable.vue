@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { NDataTable, type DataTableColumn, type DataTableColumns } from "naive-ui";
-import { computed, h } from "vue";
+import { computed } from "vue";
 import type { Group } from "../api.ts";
 import { figure, TYPE_NAMES } from "../format.ts";
-import { estimate, explained } from "./cells.ts";
+import { estimate, explained, stacked } from "./cells.ts";
 
 const { groups, measure } = defineProps<{ groups: Group[]; measure: "ece" | "loss" }>();
 
@@ -62,7 +62,7 @@ const columns = computed((): DataTableColumns<Group> => [
   {
     key: "source",
     title: "Source",
-    render: ({ source, type }) => h("div", [source, h("div", { class: "small muted" }, TYPE_NAMES[type])]),
+    render: ({ source, type }) => stacked(source, TYPE_NAMES[type]),
   },
   plain("n", "Test rows", ({ n }) => String(n)),
   section("Accuracy", "Only the shift of a yes/no group can change it.", [

@@ -18,8 +18,10 @@ defineEmits<{ choose: [id: number] }>();
       @click="$emit('choose', run.id)"
     >
       <span>{{ run.name }}</span>
-      <span class="small muted">{{ lastPart(run.provenance.scorer?.model ?? "imported") }}</span>
-      <span class="small muted">{{ count(run.rows) }} rows{{ run.finishedAt ? "" : " · unfinished" }}</span>
+      <span class="small muted"
+        >{{ lastPart(run.provenance.scorer?.model ?? "imported").replace(/-Instruct|\.gguf$/g, "") }} ·
+        {{ run.finishedAt ? `${count(run.rows)} rows` : "unfinished" }}</span
+      >
     </button>
   </nav>
 </template>
@@ -46,7 +48,7 @@ button[aria-current="true"] {
   background: var(--hover);
 }
 button[aria-current="true"] {
-  box-shadow: inset 3px 0 var(--accent);
+  color: var(--accent);
 }
 span {
   display: block;

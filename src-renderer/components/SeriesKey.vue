@@ -1,5 +1,6 @@
 <script setup lang="ts">
-defineProps<{ series: [name: string, colour: string, mark: string][] }>();
+/** Each series is its name, colour and mark. */
+defineProps<{ series: string[][] }>();
 </script>
 
 <template>

@@ -4,6 +4,7 @@ import { computed, ref } from "vue";
 import { useQuery, type Group, type Run } from "../api.ts";
 import ReliabilityChart from "../charts/ReliabilityChart.vue";
 import CalibrationTable from "../components/CalibrationTable.vue";
+import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
 import { count, figure, percent, TYPE_NAMES } from "../format.ts";
 import { palette } from "../theme.ts";
@@ -52,7 +53,7 @@ const losses = computed(() => {
         </NRadioGroup>
       </div>
       <CalibrationTable :groups="data.groups" :measure="measure" />
-      <p class="small muted">Small figures are 95% bootstrap intervals. {{ losses }}</p>
+      <p class="small muted">Small figures are 95% intervals. {{ losses }}</p>
     </section>
     <NAlert v-if="doubtful.length > 0" type="warning" title="Before you trust these labels">
       <p v-for="{ source, type, verdicts } in doubtful" :key="`${source} ${type}`">
@@ -60,18 +61,17 @@ const losses = computed(() => {
       </p>
     </NAlert>
     <section v-if="tested.length > 0" class="panel stack">
-      <div class="row spread">
-        <div>
-          <h2>Reliability</h2>
-          <p class="small muted">Points below the dashed line are overconfident. Larger points hold more rows.</p>
-        </div>
+      <PanelHead
+        title="Reliability"
+        hint="Points below the dashed line are overconfident. Larger points hold more rows."
+      >
         <SeriesKey
           :series="[
             ['raw', palette.second, '◆'],
             ['calibrated', palette.accent, '●'],
           ]"
         />
-      </div>
+      </PanelHead>
       <div class="charts">
         <ReliabilityChart v-for="group in tested" :key="`${group.source} ${group.type}`" :group="group" />
       </div>

@@ -3,8 +3,10 @@ import { NCollapse, NCollapseItem } from "naive-ui";
 import { computed } from "vue";
 import { jobs } from "../activity.ts";
 import { useQuery, type Run } from "../api.ts";
+import RowTable from "../components/RowTable.vue";
 import { count } from "../format.ts";
 import CalibrationView from "./CalibrationView.vue";
+import OrderStudyView from "./OrderStudyView.vue";
 
 const { run } = defineProps<{ run: Run }>();
 
@@ -23,6 +25,7 @@ const { data: summary } = useQuery(
   () => version.value,
 );
 
+const design = computed(() => run.provenance.design);
 const notes = computed(() => jobs.value.find(({ runId }) => runId === run.id)?.notes);
 
 const facts = computed(() => {
@@ -42,7 +45,18 @@ const facts = computed(() => {
     <h1>{{ run.name }}</h1>
     <p class="muted">{{ facts }}</p>
   </header>
-  <CalibrationView :run="run" :version="version" />
+  <CalibrationView v-if="!design" :run="run" :version="version" />
+  <p v-else-if="!run.finishedAt" class="finding">The analyses appear once every row is scored.</p>
+  <template v-else-if="design.adaptive || design.orders.length < 2">
+    <p class="finding">
+      The analyses compare several orders of every row, and this run
+      {{ design.adaptive ? "gave a row only those that it needed" : "has one" }}.
+    </p>
+    <section class="panel">
+      <RowTable :setup="{ id: run.id, scenario: design.scenario }" :selection="{ kind: 'all' }" />
+    </section>
+  </template>
+  <OrderStudyView v-else :run="run" />
   <div v-if="notes" class="small muted">
     <p v-for="note in notes" :key="note">{{ note }}</p>
   </div>

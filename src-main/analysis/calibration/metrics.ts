@@ -1,5 +1,7 @@
+import { wilsonInterval } from "../../numerics/binomial.ts";
 import { bootstrap, type Estimates } from "../../numerics/bootstrap.ts";
 import type { Random } from "../../numerics/random.ts";
+import { sum } from "../../numerics/vectors.ts";
 import type { Outcomes } from "./outcomes.ts";
 import { binOf, BINS, eceOf } from "./reliability.ts";
 
@@ -54,5 +56,9 @@ export function estimateMetrics(
       brierCalibrated: after[BRIER],
     };
   };
-  return bootstrap({ rows: raw.correct.length, width: scalings.length * BLOCK, addRow, evaluate }, random);
+  const rows = raw.correct.length;
+  const { values, intervals } = bootstrap({ rows, width: scalings.length * BLOCK, addRow, evaluate }, random);
+  // Resampling rows that are all right would give their accuracy an interval of no width.
+  const [accRaw, accCalibrated] = [raw, calibrated].map(({ correct }) => wilsonInterval(sum(correct), rows));
+  return { values, intervals: { ...intervals, accRaw, accCalibrated } };
 }

@@ -140,7 +140,7 @@ export function datasetCard(facts: CardFacts): string {
     "## Calibration on the test split",
     "ECE is the expected calibration error over ten equal bins of the top probability. “Dial only” fits a temperature with no shift. Only a shift can change accuracy.",
     table(calibrationTable(groups)),
-    "Brackets hold 95% bootstrap intervals. “ECE if perfect” is what a perfectly calibrated model would show on as many rows, from noise alone.",
+    "Brackets hold 95% intervals: Wilson's for accuracy, and bootstrapped for the rest. “ECE if perfect” is what a perfectly calibrated model would show on as many rows, from noise alone.",
     table(uncertaintyTable(groups)),
     "## Sources",
     sourceList(facts),

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { DECISION_TYPES, type Decision } from "../../analysis/calibration/decision.ts";
+import { isPermutation } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
 import { findSplitFiles, type SplitFile } from "../split-folder.ts";
@@ -20,10 +21,6 @@ export async function findDatasetFiles(folder: string): Promise<SplitFile[]> {
   const missing = ["validation", "test"].find((needed) => !files.some(({ split }) => split === needed));
   if (missing) throw new InputError(`${folder} has no ${missing} split. Give ${layout}.`);
   return files;
-}
-
-function isPermutation(value: unknown, length: number): value is number[] {
-  return Array.isArray(value) && value.length === length && value.every((_, index) => value.includes(index));
 }
 
 function toDecision(path: string, { line, fields }: TableRow): Decision {

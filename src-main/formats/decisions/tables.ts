@@ -1,12 +1,11 @@
 import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
 import type { Metric } from "../../analysis/calibration/metrics.ts";
+import { figure } from "../../common/wording.ts";
 
 export interface TextTable {
   head: string[];
   rows: string[][];
 }
-
-const figure = (value: number | null | undefined) => value?.toFixed(3) ?? "–";
 
 export function calibrationTable(groups: GroupReport[]): TextTable {
   return {

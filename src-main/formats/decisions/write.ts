@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../common/errors.ts";
 import { SPLITS, type Split } from "../../common/splits.ts";
 import type { Fields } from "../tables/table.ts";
-import { writeLines, writeWhole, type FileWriter } from "../whole-files.ts";
+import { checkNotInputs, writeLines, writeWhole, type FileWriter } from "../whole-files.ts";
 import { CARD_MARK } from "./card.ts";
 import { datasetFields, type DatasetField } from "./fields.ts";
 
@@ -45,10 +45,7 @@ export async function checkOutputFolder(folder: string, inputs: string[] = []): 
   if (!existsSync(folder)) return;
   const present = (await readdir(folder)).filter((name) => name === "README.md" || DATA_FILES.includes(name));
   if (present.length === 0) return;
-  const targets = [folder, ...present.map((name) => join(folder, name))].map((path) => realpathSync(path));
-  const input = inputs.find((path) => targets.includes(realpathSync(path)));
-  if (input)
-    throw new InputError(`Writing to ${folder} would overwrite the input ${input}. Choose another folder with --out.`);
+  checkNotInputs([folder, ...present.map((name) => join(folder, name))], inputs);
   if (present.includes("README.md") && (await readFile(join(folder, "README.md"), "utf8")).includes(CARD_MARK)) return;
   throw new InputError(
     `${join(folder, present[0])} was not written by Credence and would be overwritten. Choose another folder with --out.`,

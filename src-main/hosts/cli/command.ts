@@ -68,7 +68,10 @@ export function seedOption(command: Command): Command {
 
 export function readingOptions(command: Command): Command {
   return command
-    .option("--text <column>", "the column of texts (default: found by name or content)")
+    .option(
+      "--text <columns>",
+      "the column of texts, or several as in premise,hypothesis (default: found by name or content)",
+    )
     .option("--label <column>", "the column of labels (default: found by name or content)")
     .option("--encoding <name>", "the files' text encoding (default: detected)")
     .option("--sheet <name>", "the sheet of a workbook that has several");

@@ -4,6 +4,7 @@ import { toFailure } from "../../common/errors.ts";
 import { addDecisionCommands } from "./commands/decisions.ts";
 import { addMachineCommands } from "./commands/machine.ts";
 import { addOpenCommand } from "./commands/open.ts";
+import { addOrderCommands } from "./commands/orders.ts";
 import { addStoredCommands } from "./commands/stored.ts";
 import { printable } from "./terminal.ts";
 
@@ -19,6 +20,7 @@ const program = new Command("credence")
 
 addOpenCommand(program);
 addDecisionCommands(program);
+addOrderCommands(program);
 addStoredCommands(program);
 addMachineCommands(program);
 

@@ -36,7 +36,7 @@ export function textTable({ head, rows }: { head: string[]; rows: (string | numb
   const lines = [head, ...rows].map((cells) => cells.map((cell) => String(cell).replace(/\s+/g, " ")));
   const padders = head.map((_, column) => {
     const width = lines.reduce((widest, cells) => Math.max(widest, cells[column].length), 0);
-    const isNumeric = lines.slice(1).every((cells) => /^[-+–\d<]/.test(cells[column]));
+    const isNumeric = lines.slice(1).every((cells) => /^[-+–<\d][^T/]*$/.test(cells[column]));
     return (cell: string) => (isNumeric ? cell.padStart(width) : cell.padEnd(width));
   });
   return lines

@@ -6,6 +6,7 @@ import { counted } from "../../../common/wording.ts";
 import { calibrationTable, uncertaintyTable } from "../../../formats/decisions/tables.ts";
 import { bind, readingOptions, seedOption, subcommand, teacherOptions, toList, toNumber } from "../command.ts";
 import { textTable } from "../terminal.ts";
+import { usageText } from "../usage-text.ts";
 
 function calibrationText({ groups }: Output<"calibrate">): string {
   const verdicts = groups.flatMap(({ source, type, verdicts }) =>
@@ -14,13 +15,6 @@ function calibrationText({ groups }: Output<"calibrate">): string {
   return [textTable(calibrationTable(groups)), textTable(uncertaintyTable(groups)), verdicts.join("\n")]
     .filter(Boolean)
     .join("\n\n");
-}
-
-export function usageText({ usage, backends }: Pick<Output<"build">, "usage" | "backends">): string {
-  if (usage.prompts === 0) return `Scored nothing: the workspace held every score, made on ${backends.join(" and ")}.`;
-  const rate = Math.round(usage.evaluatedTokens / usage.seconds);
-  const reused = Math.round(100 * (1 - usage.evaluatedTokens / usage.promptTokens));
-  return `Scored ${counted(usage.prompts, "prompt")} on ${backends.join(" and ")}, at ${rate} tokens/s; ${reused}% of their tokens came from the cache.`;
 }
 
 function buildText(result: Output<"build">): string {

@@ -61,14 +61,19 @@ export function addStoredCommands(program: Command): void {
     JSON.stringify(run, null, 2),
   );
   bind(
-    subcommand(runs, "import <folder>", "copy in a dataset of typed decisions", "runs import tickets-dataset"),
+    subcommand(
+      runs,
+      "import <folder>",
+      "copy in per-order score files, a whole tree of them, or a dataset of typed decisions",
+      "runs import tickets-dataset",
+    ),
     "runs.import",
     runsText,
   );
   bind(
     byId(runs, "export", "write one as its command did", " --out tickets-dataset --format parquet")
-      .requiredOption("--out <path>", "the dataset's folder")
-      .option("--format <name>", "jsonl or parquet", "jsonl"),
+      .requiredOption("--out <path>", "a dataset's folder, or the prefix of per-order files")
+      .option("--format <name>", "of a dataset: jsonl or parquet", "jsonl"),
     "runs.export",
     () => "Exported.",
   );

@@ -1,0 +1,60 @@
+import { Matrix } from "../../numerics/matrix.ts";
+import { range } from "../../numerics/vectors.ts";
+import { applyMixture, type MixtureScores } from "../mixture/apply.ts";
+import { inconsistencyThreshold } from "../mixture/mixture.ts";
+import { replayAdaptive } from "./adaptive.ts";
+import { averageProbabilities, dividedByPrior, votes } from "./baselines.ts";
+import { centred } from "./centring.ts";
+import { mixtureInput, type OrderParameters, type Scenario } from "./estimate.ts";
+import { PREDICTORS, type Predictor } from "./methods.ts";
+import type { OrderScores } from "./order-scores.ts";
+import type { Supervised } from "./supervised.ts";
+
+export interface Predictions {
+  /** Each row's answer. A predictor that lacks its parameters is absent. */
+  answers: Map<Predictor, Int32Array>;
+  /** The best of those that need no labels. */
+  recommended: Predictor;
+  majority: Matrix;
+  inconsistent: Matrix;
+  /** One for each mixture. */
+  thresholds: number[];
+  /** The share of all evaluations that adaptive scoring needs. */
+  adaptiveShare: number;
+}
+
+export function predict(
+  data: OrderScores,
+  scenario: Scenario,
+  { mixtures, prior, centring }: OrderParameters,
+  supervised?: Supervised,
+): Predictions {
+  const byOption = range(data.optionCount).map((option) =>
+    applyMixture(mixtures[scenario === "mcq" ? 0 : option], mixtureInput(data, scenario, option)),
+  );
+  const table = (key: keyof MixtureScores) =>
+    Matrix.from(data.rows, data.optionCount, (row, option) => byOption[option][key][row]);
+  const adaptive = replayAdaptive(data);
+  const scores: Record<Predictor, Matrix | undefined> = {
+    "One order": Matrix.from(data.rows, data.optionCount, (row, option) =>
+      data.scores.at(row * data.orders.length, option),
+    ),
+    PriDe: prior && dividedByPrior(data, prior),
+    MV: votes(data),
+    Avg: averageProbabilities(data),
+    GMM: table("logOdds"),
+    Pooled: data.pooled,
+    Adaptive: adaptive.sums,
+    Centred: centring && centred(data, centring.bias),
+    Supervised: supervised?.scoresOf(data),
+  };
+  return {
+    answers: new Map(PREDICTORS.flatMap((name) => (scores[name] ? [[name, scores[name].winners()]] : []))),
+    // A multiple-choice option's index means nothing, so it has no bias to remove.
+    recommended: scenario === "classification" && centring ? "Centred" : "Pooled",
+    majority: table("majority"),
+    inconsistent: table("inconsistent"),
+    thresholds: mixtures.map(inconsistencyThreshold),
+    adaptiveShare: adaptive.share,
+  };
+}

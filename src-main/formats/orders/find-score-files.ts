@@ -1,0 +1,58 @@
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import {
+  cyclicOrders,
+  isIdentity,
+  isPermutation,
+  MAX_ORDERS,
+  suffixOf,
+  type Order,
+} from "../../analysis/orders/order.ts";
+import { InputError } from "../../common/errors.ts";
+import { parseOrder } from "./order-list.ts";
+
+const MAX_DEPTH = 5;
+
+function ordersAmong(names: string[], start: string): Order[] {
+  const suffixes = names.flatMap(
+    (name) => (name.startsWith(start) && /^(\d[\d-]+)\.jsonl$/.exec(name.slice(start.length))?.[1]) || [],
+  );
+  return suffixes.map(parseOrder).filter((order) => isPermutation(order, order.length));
+}
+
+/** The orders whose files stand at a prefix: as cyclic shifts where they are just those, else in lexicographic order. */
+export async function findOrders(prefix: string): Promise<Order[]> {
+  // The added letter keeps a prefix that ends in a separator whole.
+  const found = ordersAmong((await readdir(dirname(`${prefix}x`))).sort(), basename(`${prefix}x`).slice(0, -1));
+  const [identity, ...others] = found.filter(isIdentity);
+  if (!identity)
+    throw new InputError(
+      `There is no file for the identity order at this prefix, such as ${prefix}0123.jsonl. Check the prefix.`,
+    );
+  if (others.length > 0 || found.length > MAX_ORDERS)
+    throw new InputError(`The files at ${prefix} are not of one set of orders. Name the orders with --all-orders.`);
+  const shifts = cyclicOrders(identity.length).filter((shift) =>
+    found.some((order) => suffixOf(order) === suffixOf(shift)),
+  );
+  return shifts.length === found.length ? shifts : [identity, ...found.filter((order) => order !== identity)];
+}
+
+/** Every prefix of per-order files in a folder, or anywhere in the tree below it. */
+export async function findPrefixes(folder: string, depth = MAX_DEPTH): Promise<string[]> {
+  const entries = (await readdir(folder, { withFileTypes: true })).filter(
+    ({ name }) => !/^(\.|__MACOSX$|node_modules$)/.test(name),
+  );
+  const names = entries.map(({ name }) => name).sort();
+  const starts = new Set(names.map((name) => name.replace(/\d[\d-]*\.jsonl$/, "")));
+  const here = [...starts]
+    .filter((start) => ordersAmong(names, start).length > 0)
+    .map((start) => join(folder, `${start}x`).slice(0, -1));
+  const folders =
+    depth > 0
+      ? entries
+          .filter((entry) => entry.isDirectory())
+          .map(({ name }) => name)
+          .sort()
+      : [];
+  return [...here, ...(await Promise.all(folders.map((name) => findPrefixes(join(folder, name), depth - 1)))).flat()];
+}

@@ -1,0 +1,120 @@
+import { LabelSet } from "../../analysis/labels.ts";
+import { InputError } from "../../common/errors.ts";
+import { quoteAll } from "../../common/wording.ts";
+import { cellText, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
+import { chooseColumn, columnsOf, LABEL_COLUMN, type ColumnRole } from "../tables/columns.ts";
+import { readTable } from "../tables/read.ts";
+import { lineError, type Fields } from "../tables/table.ts";
+import { AnswerReader, type AnswerForm, type GivenAnswer } from "./answers.ts";
+import { optionColumns, ownOptions } from "./own-options.ts";
+
+export interface QuestionOptions extends ReadingOptions {
+  /** The same options for every row. */
+  options?: string[];
+  answerAs?: AnswerForm;
+}
+
+export interface TableQuestion {
+  text: string;
+  options: string[];
+  gold: number | null;
+  fields: Fields;
+}
+
+export interface QuestionTable {
+  /** Undefined where each row brings its own. */
+  fixedOptions: string[] | undefined;
+  optionCount: number;
+  questions: () => AsyncGenerator<TableQuestion>;
+}
+
+const ANSWER_COLUMN: ColumnRole = {
+  ...LABEL_COLUMN,
+  role: "answer",
+  names: [
+    ["answer_idx", "answer_index"],
+    ["answer", "answerkey", "answer_key", "correct_answer"],
+    ["label", "gold", "correct", "cop", "target"],
+  ],
+  fits: () => false,
+};
+
+async function* rawQuestions(path: string, settings: QuestionOptions) {
+  let columns: { own: string[]; text: string[]; answer: string | undefined } | undefined;
+  for await (const rows of readTable(path, {
+    ...settings,
+    headerHints: [...headerHints(settings), "options", "choices"],
+  })) {
+    if (!columns) {
+      const own = settings.options ? [] : optionColumns(columnsOf(rows));
+      const text = textColumns(path, rows, settings, own);
+      // Where the options are given, the rows may well be unlabelled, so no column is guessed from its content.
+      const role =
+        own.length > 0 ? ANSWER_COLUMN : settings.options ? { ...LABEL_COLUMN, fits: () => false } : LABEL_COLUMN;
+      columns = { own, text, answer: chooseColumn(path, rows, role, settings.label, [...own, ...text]) };
+    }
+    const { own, text, answer } = columns;
+    for (const row of rows) {
+      const isNumber = answer !== undefined && typeof row.fields[answer] === "number";
+      yield {
+        ...row,
+        text: textOf(path, row, text),
+        own: own.length > 0 ? ownOptions(path, row, own) : undefined,
+        answer: cellText(path, row, answer),
+        isNumber,
+      };
+    }
+  }
+}
+
+/** Reads a classification or multiple-choice table once, to learn its options and how it writes answers. */
+export async function openQuestionTable(path: string, settings: QuestionOptions): Promise<QuestionTable> {
+  const answers = new AnswerReader(path, settings.answerAs);
+  const labelCounts = new Map<string, number>();
+  const givenAnswer = (
+    row: Omit<GivenAnswer, "answer" | "options"> & { answer: string | null },
+    options: string[] | undefined,
+  ) =>
+    row.answer === null || !options || (row.answer === "-1" && !options.includes("-1"))
+      ? undefined
+      : { ...row, answer: row.answer, options };
+  let ownCount: number | undefined;
+  let rows = 0;
+  for await (const row of rawQuestions(path, settings)) {
+    rows++;
+    ownCount ??= row.own?.length;
+    if (row.own && row.own.length !== ownCount) {
+      throw lineError(
+        path,
+        row.line,
+        `the row has ${row.own.length} options and the first has ${ownCount}. Orders need the same number in every row: put such rows in a file of their own.`,
+      );
+    }
+    const given = givenAnswer(row, row.own ?? settings.options);
+    if (given) answers.learn(given);
+    else if (row.answer !== null) labelCounts.set(row.answer, (labelCounts.get(row.answer) ?? 0) + 1);
+  }
+  if (rows === 0) throw new InputError(`${path} has no rows.`);
+
+  const labels = ownCount === undefined && !settings.options ? new LabelSet(labelCounts) : undefined;
+  const fixedOptions = settings.options ?? labels?.names;
+  const optionCount = fixedOptions?.length ?? ownCount ?? 0;
+  if (optionCount < 2)
+    throw new InputError(
+      `${path} gives fewer than two options (${quoteAll(fixedOptions ?? []) || "none"}). Name them with --options, or the column of labels with --label.`,
+    );
+
+  async function* questions() {
+    for await (const row of rawQuestions(path, settings)) {
+      const options = row.own ?? fixedOptions ?? [];
+      const given = givenAnswer(row, options);
+      yield {
+        text: row.text,
+        options,
+        fields: row.fields,
+        gold: given ? (labels?.indexOf(given.answer) ?? answers.read(given)) : null,
+      };
+    }
+  }
+  return { fixedOptions, optionCount, questions };
+}

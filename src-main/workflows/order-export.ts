@@ -1,0 +1,113 @@
+import { shownIn, suffixOf, type Order } from "../analysis/orders/order.ts";
+import { DEFAULTS } from "../common/defaults.ts";
+import { InputError } from "../common/errors.ts";
+import type { Reporter } from "../common/progress.ts";
+import { scoreFile } from "../formats/orders/score-files.ts";
+import type { Fields } from "../formats/tables/table.ts";
+import { checkNotInputs, writeLines, writeWhole, type FileWriter } from "../formats/whole-files.ts";
+import { softmax } from "../numerics/softmax.ts";
+import { argMax, sum } from "../numerics/vectors.ts";
+import { letterMass } from "../scoring/letters.ts";
+import { runRows, type ScoredRow } from "../store/run-rows.ts";
+import { designOf, getRun } from "../store/runs.ts";
+import { summariseScores } from "../store/scores.ts";
+import { withWorkspace } from "../store/workspace.ts";
+
+export interface OrderExport {
+  files: string[];
+  orders: string[];
+  rows: number;
+  /** Fewer than rows × orders where the scoring was adaptive. */
+  evaluations: number;
+  cutRows: number;
+  backends: string[];
+  /** Of the pooled answers, on the rows that have a gold label. */
+  accuracy: number | null;
+}
+
+export function answersFile(prefix: string): string {
+  return `${prefix}answers.jsonl`;
+}
+
+export function summedScores({ options, scores }: ScoredRow): number[] {
+  return options.map((_, option) => sum(scores.flatMap((score) => score?.logprobs[option] ?? [])));
+}
+
+/** The row's probabilities, pooled over the orders that it has. */
+export function pooledAnswer(row: ScoredRow): { answer: number; probabilities: number[]; ordersUsed: number } {
+  const ordersUsed = row.scores.filter(Boolean).length;
+  const probabilities = softmax(summedScores(row).map((total) => total / Math.max(1, ordersUsed)));
+  return { answer: argMax(probabilities), probabilities, ordersUsed };
+}
+
+function orderRecord({ fields = {}, gold, options, scores }: ScoredRow, order: Order, index: number): Fields {
+  const score = scores[index];
+  const label = gold === null ? null : order[gold];
+  return {
+    ...fields,
+    // Readers of this format take `answer` for the index too.
+    ...("answer" in fields && { answer: label }),
+    label,
+    label_text: gold === null ? null : options[gold],
+    scores: score ? shownIn(order).map((option) => score.logprobs[option]) : null,
+  };
+}
+
+function answerRecord(row: ScoredRow): Fields {
+  const { answer, probabilities, ordersUsed } = pooledAnswer(row);
+  return {
+    ...row.fields,
+    predicted: row.options[answer],
+    pooled_probabilities: probabilities,
+    orders_used: ordersUsed,
+  };
+}
+
+export function exportOrders(
+  { workspace: path, id, out }: { workspace: string; id: number; out: string },
+  reporter: Reporter,
+): Promise<OrderExport> {
+  return withWorkspace(path, async (workspace) => {
+    const run = getRun(workspace, id);
+    if (!run.finishedAt) throw new InputError(`Run ${id} is not finished. Start its scoring again to resume it.`);
+    const { orders, adaptive } = designOf(run);
+    const writer =
+      (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
+      (draft) =>
+        writeLines(
+          draft,
+          runRows(workspace, id, order).map((row) => JSON.stringify(toRecord(row))),
+        );
+    const files = orders.map((order, index): [string, FileWriter] => [
+      scoreFile(out, order),
+      writer((row) => orderRecord(row, order, index), index),
+    ]);
+    if (adaptive) files.push([answersFile(out), writer(answerRecord)]);
+    const paths = files.map(([file]) => file);
+    checkNotInputs(paths, run.provenance.origins);
+    await writeWhole(files);
+
+    let labelled = 0,
+      right = 0,
+      faint = 0;
+    for (const row of runRows(workspace, id)) {
+      labelled += Number(row.gold !== null);
+      right += Number(pooledAnswer(row).answer === row.gold);
+      faint += Number(row.scores.some((score) => score && letterMass(score.logprobs) < DEFAULTS.minLetterMass));
+    }
+    if (faint > 0 && run.provenance.scorer)
+      reporter.note(
+        `In ${faint} of ${run.rows} rows, the letters held under ${DEFAULTS.minLetterMass} of the probability. Try another --prefill.`,
+      );
+    const { scores: evaluations, cutRows, backends } = summariseScores(workspace, id);
+    return {
+      files: paths,
+      orders: orders.map(suffixOf),
+      rows: run.rows,
+      evaluations,
+      cutRows,
+      backends,
+      accuracy: labelled > 0 ? right / labelled : null,
+    };
+  });
+}

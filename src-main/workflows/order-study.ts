@@ -1,0 +1,78 @@
+import { Abstention } from "../analysis/abstention/evaluate.ts";
+import type { FitStage } from "../analysis/mixture/fit.ts";
+import type { OrderParameters } from "../analysis/orders/estimate.ts";
+import type { OrderScores } from "../analysis/orders/order-scores.ts";
+import { predict, type Predictions } from "../analysis/orders/predict.ts";
+import { fitSupervised, unusableLabels, type Supervised } from "../analysis/orders/supervised.ts";
+import { DEFAULTS } from "../common/defaults.ts";
+import { InputError } from "../common/errors.ts";
+import type { Reporter } from "../common/progress.ts";
+import { createRandom, shuffled } from "../numerics/random.ts";
+import { range } from "../numerics/vectors.ts";
+import { withWorkspace } from "../store/workspace.ts";
+import { estimate, type MixtureOptions } from "./gmm.ts";
+import { runScores } from "./order-data.ts";
+
+export interface StudySetup extends MixtureOptions {
+  workspace: string;
+  id: number;
+  /** The run to fit on. Without one, a random half of the rows is fitted on and the other half reported. */
+  estimationId?: number;
+}
+
+/** Everything that the window's views of one run are drawn from. */
+export interface OrderStudy {
+  estimation: OrderScores;
+  application: OrderScores;
+  /** Where each of those rows stands in its run. */
+  positions: Record<"estimation" | "application", number[]>;
+  parameters: OrderParameters;
+  fits: FitStage[][];
+  supervised: Supervised | undefined;
+  /** Why nothing could be learned from the estimation labels. */
+  labelObstacle: string | undefined;
+  predictions: Predictions;
+  abstention: Abstention;
+}
+
+function halves(data: OrderScores): Pick<OrderStudy, "estimation" | "application" | "positions"> {
+  if (data.rows < 2) throw new InputError("One row cannot be both fitted on and reported. Score more rows.");
+  const rows = shuffled(range(data.rows), createRandom(DEFAULTS.seed, "halves"));
+  const [estimation, application] = [rows.splice(0, rows.length >> 1), rows].map((half) =>
+    half.sort((first, second) => first - second),
+  );
+  return {
+    estimation: data.subset(estimation),
+    application: data.subset(application),
+    positions: { estimation, application },
+  };
+}
+
+async function runStudy(setup: StudySetup, reporter: Reporter): Promise<OrderStudy> {
+  const { estimation, application, positions } = await withWorkspace(setup.workspace, (workspace) => {
+    const data = runScores(workspace, setup.id);
+    if (setup.estimationId === undefined || setup.estimationId === setup.id) return halves(data);
+    const other = runScores(workspace, setup.estimationId, data.orders);
+    return {
+      estimation: other,
+      application: data,
+      positions: { estimation: range(other.rows), application: range(data.rows) },
+    };
+  });
+  const { parameters, fits } = estimate(estimation, setup, reporter);
+  const labelObstacle = unusableLabels(estimation);
+  const supervised = labelObstacle ? undefined : fitSupervised(estimation, DEFAULTS.supervisedLabels, DEFAULTS.seed);
+  const predictions = predict(application, setup.scenario, parameters, supervised);
+  const inconsistency = { scores: predictions.inconsistent, thresholds: predictions.thresholds };
+  const abstention = new Abstention(application, inconsistency, labelObstacle ? undefined : estimation);
+  return { estimation, application, positions, parameters, fits, supervised, labelObstacle, predictions, abstention };
+}
+
+let latest: { key: string; study: OrderStudy } | undefined;
+
+/** The views ask about one study many times, and a fully scored run never changes, so the last study is kept. */
+export async function studyOf(setup: StudySetup, reporter: Reporter): Promise<OrderStudy> {
+  const key = JSON.stringify(setup);
+  if (latest?.key !== key) latest = { key, study: await runStudy(setup, reporter) };
+  return latest.study;
+}

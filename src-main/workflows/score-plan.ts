@@ -1,0 +1,94 @@
+import { basename } from "node:path";
+import { readableLabel } from "../analysis/labels.ts";
+import { DEFAULTS } from "../common/defaults.ts";
+import { digest, digestFiles } from "../common/digest.ts";
+import { InputError } from "../common/errors.ts";
+import type { Reporter } from "../common/progress.ts";
+import type { AnswerForm } from "../formats/orders/answers.ts";
+import type { ReadingOptions } from "../formats/labelled-texts.ts";
+import { readOptionList } from "../formats/orders/option-list.ts";
+import { ordersFromFlags, ordersToScore, type OrderFlags } from "../formats/orders/order-list.ts";
+import { openQuestionTable } from "../formats/orders/question-table.ts";
+import { scoreFile } from "../formats/orders/score-files.ts";
+import { checkNotInputs } from "../formats/whole-files.ts";
+import { LETTERS } from "../scoring/letters.ts";
+import { addRunRows } from "../store/run-rows.ts";
+import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";
+import { withWorkspace } from "../store/workspace.ts";
+import { answersFile } from "./order-export.ts";
+
+export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOptions"> {
+  file: string;
+  out: string;
+  options?: string;
+  answerAs?: AnswerForm;
+  orders?: string;
+  instruction?: string;
+  adaptive: boolean;
+}
+
+async function openTable(source: QuestionSource) {
+  return openQuestionTable(source.file, {
+    ...source,
+    options: source.options === undefined ? undefined : await readOptionList(source.options),
+  });
+}
+
+/** Reads the whole table, so that bad input is refused before a model is fetched. */
+export async function checkQuestions(
+  source: QuestionSource,
+  reporter: Reporter,
+): Promise<{ design: OrderDesign; key: string }> {
+  const { file, out, adaptive } = source;
+  const { fixedOptions: options, optionCount, questions } = await openTable(source);
+  if (optionCount > LETTERS.length)
+    throw new InputError(
+      `${file} has ${optionCount} options, and there are ${LETTERS.length} letters to answer with. Keep the rows of fewer labels.`,
+    );
+  const orders =
+    (await ordersFromFlags(source)) ??
+    ordersToScore(source.orders ?? (options && optionCount <= 4 ? "all" : "cyclic"), optionCount);
+  if (orders[0].length !== optionCount)
+    throw new InputError(`The orders are of ${orders[0].length} options, but ${file} has ${optionCount}.`);
+  checkNotInputs([answersFile(out), ...orders.map((order) => scoreFile(out, order))], [file]);
+
+  let done = 0,
+    empty = 0;
+  for await (const { text } of questions()) {
+    empty += Number(text === "");
+    reporter.progress({ stage: `Reading ${basename(file)}`, done: ++done, total: null, unit: "rows" });
+  }
+  if (empty > 0) reporter.note(`${empty} of the ${done} rows have no text. They are scored as they are.`);
+  const design = { scenario: options ? ("classification" as const) : ("mcq" as const), orders, options, adaptive };
+  const { text, label, encoding, sheet, answerAs, instruction } = source;
+  return {
+    design,
+    key: digest(await digestFiles([file]), design, text, label, encoding, sheet, answerAs, instruction),
+  };
+}
+
+export function planScoring(
+  request: { workspace: string; key: string; run: NewRun; source: QuestionSource },
+  reporter: Reporter,
+): Promise<Run> {
+  const { key, run, source } = request;
+  return withWorkspace(request.workspace, async (workspace) => {
+    const { fixedOptions, questions } = await openTable(source);
+    const instruction = source.instruction ?? (fixedOptions ? DEFAULTS.instruction : DEFAULTS.questionInstruction);
+    const common = {
+      source: run.name,
+      split: null,
+      type: "choice",
+      instruction,
+      wordings: fixedOptions?.map(readableLabel),
+    } as const;
+    async function* rows() {
+      for await (const question of questions()) yield { ...common, ...question };
+    }
+    const id = beginRun(workspace, key, run);
+    await addRunRows(workspace, id, rows(), (done) =>
+      reporter.progress({ stage: "Storing questions", done, total: null, unit: "rows" }),
+    );
+    return completePlan(workspace, id);
+  });
+}

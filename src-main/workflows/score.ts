@@ -1,0 +1,53 @@
+import { parse } from "node:path";
+import { adaptiveSequence, isSettled } from "../analysis/orders/adaptive.ts";
+import { shownIn } from "../analysis/orders/order.ts";
+import { digest } from "../common/digest.ts";
+import type { Usage } from "../scoring/teacher.ts";
+import { findRun, type OrderDesign } from "../store/runs.ts";
+import { runJob, type JobContext } from "./job.ts";
+import { offload } from "./offload.ts";
+import { summedScores, type OrderExport } from "./order-export.ts";
+import type { QuestionSource } from "./score-plan.ts";
+import { scoreRun, type Schedule } from "./score-run.ts";
+import { chooseTeacher, type TeacherOptions } from "./teacher-session.ts";
+
+export type ScoreParams = QuestionSource & TeacherOptions;
+
+export interface ScoreResult extends OrderExport {
+  runId: number;
+  usage: Usage;
+}
+
+function scheduleOf({ orders, adaptive }: OrderDesign): Schedule {
+  const showings = adaptiveSequence(orders).map((order) => ({ order, shown: shownIn(orders[order]) }));
+  return (row) => {
+    const left = showings.filter(({ order }) => !row.scores[order]);
+    if (!adaptive) return left;
+    return isSettled(summedScores(row), orders.length - left.length, orders.length) ? [] : left.slice(0, 1);
+  };
+}
+
+/** Scores a table's rows under several option orders, stores them as a run, and writes one file for each order. */
+export function score(params: ScoreParams, context: JobContext): Promise<ScoreResult> {
+  return runJob(
+    { kind: "score", params, identity: { ...params, out: undefined } },
+    context,
+    async (workspace, monitor) => {
+      const inWorkspace = { workspace: context.workspace };
+      const { design, key: questions } = await offload("checkQuestions", params, monitor);
+      const teacher = await chooseTeacher(workspace, params, monitor);
+      const key = digest("orders", teacher.identity, questions);
+      const provenance = { scorer: teacher.scorer, design, origins: [params.file], settings: { ...params } };
+      const planned = { kind: "orders", name: parse(params.file).name, provenance } as const;
+      const run =
+        findRun(workspace, key) ??
+        (await offload("planScoring", { ...inWorkspace, key, run: planned, source: params }, monitor));
+      const usage = await scoreRun(workspace, run, teacher, scheduleOf(design), monitor);
+      return {
+        runId: run.id,
+        usage,
+        ...(await offload("exportOrders", { ...inWorkspace, id: run.id, out: params.out }, monitor)),
+      };
+    },
+  );
+}

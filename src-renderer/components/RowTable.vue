@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import { NAlert, NDataTable, type DataTableColumns } from "naive-ui";
+import { computed, h, ref } from "vue";
+import { useQuery, type Output } from "../api.ts";
+import { count, percent } from "../format.ts";
+import type { Selection, Setup } from "../study.ts";
+import { explained, stacked } from "./cells.ts";
+
+const { setup, selection } = defineProps<{ setup: Setup; selection: Selection }>();
+
+const page = ref(1);
+const { data, error } = useQuery("orders.rows", () => ({ setup, selection, page: page.value - 1 }));
+
+const columns = computed((): DataTableColumns<Output<"orders.rows">["rows"][number]> => [
+  { key: "position", title: "Row", width: 64, align: "right", render: ({ position }) => position + 1 },
+  ...(data.value?.rows.some(({ text }) => text)
+    ? [{ key: "text", title: "Text", width: "40%", ellipsis: { lineClamp: 4 } }]
+    : []),
+  { key: "gold", title: "Gold", render: ({ gold }) => gold ?? "–" },
+  {
+    key: "answer",
+    title: explained("Pooled answer", "The answer of all the row's orders together."),
+    render: ({ answer, probability }) => stacked(answer, percent(probability)),
+  },
+  {
+    key: "votes",
+    title: "Orders' answers",
+    render: ({ votes }) => votes.map(([answer, orders]) => h("div", `${answer} × ${orders}`)),
+  },
+]);
+</script>
+
+<template>
+  <NAlert v-if="error" type="error">{{ error }}</NAlert>
+  <NDataTable
+    v-else
+    :columns="columns"
+    :data="data?.rows"
+    :loading="!data"
+    :row-key="({ position }) => position"
+    :pagination="{
+      page,
+      pageSize: data?.pageSize,
+      itemCount: data?.total,
+      prefix: () => `${count(data?.total ?? 0)} in all`,
+    }"
+    :bordered="false"
+    size="small"
+    remote
+    @update:page="page = $event"
+  />
+</template>

@@ -1,0 +1,66 @@
+import { expect } from "vitest";
+import { credenceJson } from "../support/cli.ts";
+import { orderFiles, reference } from "../support/order-files.ts";
+import { newWorkspace } from "../support/scratch.ts";
+import { browserTest, openWorkbench } from "../support/workbench.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+async function openImported() {
+  const workspace = newWorkspace();
+  const { folder } = orderFiles("mcq", (rows) => rows.map((row) => ({ ...row, question: `${MARKUP} ${row.id}` })));
+  await credenceJson(["runs", "import", folder, "--workspace", workspace]);
+  const opened = await openWorkbench(workspace);
+  await opened.page.getByRole("button", { name: / test/ }).click();
+  await opened.page.getByText("Fitted on 157 rows, reported on 80").waitFor();
+  return opened;
+}
+
+/** Reads how many rows the open drawer has, and closes it. */
+async function rowsShown(page) {
+  const drawer = page.getByRole("dialog");
+  await drawer.getByText(MARKUP).first().waitFor();
+  const total = Number.parseInt(await drawer.getByText(/ in all/).innerText());
+  expect(await drawer.locator("img").count()).toBe(0);
+  await page.keyboard.press("Escape");
+  await drawer.waitFor({ state: "detached" });
+  return total;
+}
+
+browserTest("the views of imported scores show numpy's figures, and lead to their rows", async () => {
+  const { page, problems } = await openImported();
+  const { plain } = reference.mcq;
+  const mark = (chart, selector) => page.getByRole("img", { name: chart }).locator(selector);
+
+  await mark("Accuracy by order", "path[transform]").first().click();
+  expect(await rowsShown(page)).toBe(Math.round(80 * (1 - plain.raw_accs[0])));
+
+  await page.getByText("Censor extremes").click();
+  await page.getByRole("tab", { name: "Methods" }).click();
+  await page
+    .getByRole("row", { name: new RegExp(`^GMM.* ${plain.GMM_acc.toFixed(3)}`) })
+    .getByRole("button", { name: "Wrong rows" })
+    .click();
+  expect(await rowsShown(page)).toBe(Math.round(80 * (1 - plain.GMM_acc)));
+
+  await page.getByRole("tab", { name: "Mixture fits" }).click();
+  await page.getByText(/λ is 0\.\d+/).waitFor();
+  await mark("z-scores under two orders", "path[transform]").last().click();
+  expect(await rowsShown(page)).toBe(1);
+  expect(problems).toEqual([]);
+});
+
+browserTest("dragging the abstention threshold changes the rows that are declined", async () => {
+  const { page, problems } = await openImported();
+  await page.getByRole("tab", { name: "Abstention" }).click();
+  await page.getByText(`AUROC of ${reference.mcq.abstention[0].Pooled.auroc.toFixed(3)}`).waitFor();
+  const { x, y, width } = await page.getByRole("img", { name: "Risk against coverage" }).boundingBox();
+  await page.mouse.move(x + 0.9 * width, y + 100);
+  await page.mouse.down();
+  await page.mouse.move(x + 46 + 0.25 * (width - 66), y + 100, { steps: 4 });
+  await page.mouse.up();
+  await page.getByRole("status").getByText("25%").waitFor();
+  await page.getByRole("button", { name: "Show the declined rows" }).click();
+  expect(await rowsShown(page)).toBe(60);
+  expect(problems).toEqual([]);
+});
