@@ -1,15 +1,12 @@
 import vue from "@vitejs/plugin-vue";
 import { defineConfig } from "electron-vite";
-import manifest from "./package.json" with { type: "json" };
 
 export default defineConfig({
   main: {
     build: {
       // Libraries of many small files start far sooner from a bundle.
       externalizeDeps: {
-        exclude: Object.keys(manifest.dependencies).filter((name) =>
-          /^(@stdlib\/|zod$|commander$|pure-rand$)/.test(name),
-        ),
+        exclude: ["zod", "commander", "pure-rand"],
       },
       rolldownOptions: {
         input: {
@@ -18,7 +15,8 @@ export default defineConfig({
           worker: "src-main/workflows/worker.ts",
         },
         // One flat folder, so that every chunk finds the worker and the package root the same way.
-        output: { format: "es", chunkFileNames: "[name]-[hash].js" },
+        // Constants stay `const`, which lets V8 fold them into the numeric loops.
+        output: { format: "es", chunkFileNames: "[name]-[hash].js", topLevelVar: false },
       },
     },
   },

@@ -1,13 +1,16 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Token } from "node-llama-cpp";
-import { YES_NO } from "../src-main/analysis/calibration/questions.ts";
 import type { Output } from "../src-main/api/index.ts";
 import { packageRoot, sampleFolder } from "../src-main/common/paths.ts";
 import { percent } from "../src-main/common/wording.ts";
 import { describeBackend, loadLlama } from "../src-main/scoring/backend.ts";
 import { userMessage } from "../src-main/scoring/prompt.ts";
+import { runRows, type ScoredRow } from "../src-main/store/run-rows.ts";
+import { getRun } from "../src-main/store/runs.ts";
+import { withWorkspace } from "../src-main/store/workspace.ts";
+import { questionOf } from "../src-main/workflows/score-run.ts";
 import { credence, run, scratch, times, type Finding } from "./measure.ts";
 
 const MODEL = process.env.BENCH_MODEL ?? "HuggingFaceTB/SmolLM2-1.7B-Instruct";
@@ -34,32 +37,15 @@ function llamaBench(): string {
   return binary;
 }
 
-interface DatasetRow {
-  type: "choice" | "noul";
-  instructions: string;
-  state: string;
-  options: string[];
-  display_perm: number[];
-}
-
 /** The same prompts, each evaluated whole in an emptied sequence. */
-async function freshSeconds(
-  modelPath: string,
-  rows: DatasetRow[],
-  prompt: NonNullable<Output<"runs.show">["provenance"]["prompt"]>,
-): Promise<number> {
+async function freshSeconds(modelPath: string, rows: ScoredRow[], template: string): Promise<number> {
   const model = await (await loadLlama()).loadModel({ modelPath });
   const sequence = (await model.createContext({ contextSize: 512 })).getSequence();
   const started = performance.now();
-  for (const { type, instructions, state, options, display_perm } of rows) {
-    const message = userMessage({
-      instruction: instructions,
-      text: state,
-      options: display_perm.map((option) => (type === "noul" ? YES_NO : options)[option]),
-    });
-    const text = prompt.template
-      .replace("{prefill}", prompt.prefills[type])
-      .replace(/\{instructions\}.*\{second option\}/s, () => message);
+  for (const row of rows) {
+    const text = template.replace(/\{instructions\}.*\{second option\}/s, () =>
+      userMessage(questionOf(row, row.shown ?? [])),
+    );
     const tokens = model.tokenize(text, true);
     await sequence.clearHistory();
     await sequence.controlledEvaluate([
@@ -116,17 +102,9 @@ export async function teacher(): Promise<Finding[]> {
   const first = build("0,0,1", 1);
   const timed = build(`0,0,${ROWS}`, 2);
   const { usage, runId } = JSON.parse(timed.stdout) as Output<"build">;
-  const { prompt } = (
-    JSON.parse(
-      credence("runs", "show", String(runId), "--workspace", workspace, "--json").stdout,
-    ) as Output<"runs.show">
-  ).provenance;
-  if (!prompt) throw new Error("The run did not record its prompt.");
-  const rows = readFileSync(join(out, "test.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line) as DatasetRow);
-  const fresh = (await freshSeconds(path, rows, prompt)) * (ROWS / rows.length);
+  const fresh = await withWorkspace(workspace, (opened) =>
+    freshSeconds(path, [...runRows(opened, runId)], getRun(opened, runId).provenance.prompt?.template ?? ""),
+  );
 
   const rate = (seconds: number) =>
     `${percent(usage.evaluatedTokens / seconds / limit)} (${(usage.evaluatedTokens / seconds).toFixed(1)} of ${limit.toFixed(1)} tokens/s)`;

@@ -17,3 +17,7 @@ export const pValue = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(
 
 export const letter = (position: number): string =>
   position < 26 ? String.fromCharCode(65 + position) : String(position + 1);
+
+/** Enough digits to tell a probability from 1. */
+export const threshold = (value: number): string =>
+  value.toPrecision(value > 0.99 && value < 1 ? 2 - Math.floor(Math.log10(1 - value)) : 4);

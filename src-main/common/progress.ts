@@ -1,4 +1,4 @@
-import { byteSize, duration } from "./wording.ts";
+import { byteSize, duration, grouped } from "./wording.ts";
 
 export interface Progress {
   stage: string;
@@ -26,12 +26,17 @@ export interface Monitor extends Reporter {
   signal: AbortSignal;
 }
 
-/** Adds rate and time left, measured since the stage began, so that work done before a resume does not count. */
+const RECENT_MILLISECONDS = 120_000;
+
+/** Adds rate and time left from the stage's last two minutes, so that resumed or cached work soon stops counting. */
 export function progressTimer(now: () => number = Date.now): (progress: Progress) => TimedProgress {
-  let first: (Progress & { at: number }) | undefined;
+  let marks: (Progress & { at: number })[] = [];
   const shareOf = ({ share, done, total }: Progress) => share ?? (total ? done / total : NaN);
   return (progress) => {
-    if (first?.stage !== progress.stage) first = { ...progress, at: now() };
+    if (marks.at(0)?.stage !== progress.stage) marks = [];
+    if (now() - (marks.at(-1)?.at ?? -Infinity) > 1000) marks.push({ ...progress, at: now() });
+    while (marks.length > 2 && now() - marks[1].at > RECENT_MILLISECONDS) marks.shift();
+    const [first] = marks;
     const seconds = (now() - first.at) / 1000;
     const gained = shareOf(progress) - shareOf(first);
     return {
@@ -44,7 +49,7 @@ export function progressTimer(now: () => number = Date.now): (progress: Progress
 
 export function describeProgress({ stage, done, total, unit, rate, secondsLeft }: TimedProgress): string {
   const amount = (value: number) =>
-    unit === "bytes" ? byteSize(value) : value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : 0 });
+    unit === "bytes" ? byteSize(value) : value < 10 ? String(Number(value.toFixed(2))) : grouped(value);
   const units = unit === "rows" ? " rows" : "";
   const parts = [
     total === null ? done > 0 && amount(done) + units : `${amount(done)} of ${amount(total)}${units}`,

@@ -8,8 +8,13 @@ export function quoteAll(values: readonly unknown[]): string {
   return values.slice(0, 12).map(quote).join(", ") + (values.length > 12 ? ", …" : "");
 }
 
+/** Thousands set off by commas. `toLocaleString` would add its tables to the start of every command. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function figure(value: number | null | undefined, digits = 3): string {

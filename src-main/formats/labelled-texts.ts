@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
 import { InputError } from "../common/errors.ts";
 import { splitNamed, type Split } from "../common/splits.ts";
-import { quote } from "../common/wording.ts";
+import { quote, quoteAll } from "../common/wording.ts";
 import { findSplitFiles } from "./split-folder.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, missingColumn, TEXT_COLUMN } from "./tables/columns.ts";
 import { readTable } from "./tables/read.ts";
@@ -67,6 +67,10 @@ export function textOf(path: string, row: TableRow, columns: string[]): string {
   return parts.map((part) => part.join(": ")).join("\n");
 }
 
+export function describeColumns(text: string[], label: string | undefined): string {
+  return `The text is in ${quoteAll(text)}, and ${label === undefined ? "no column holds labels" : `the label in ${quote(label)}`}. --text and --label change that.`;
+}
+
 function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
   const named = findColumn(columnsOf(sample), "split");
   const split = named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
@@ -96,11 +100,20 @@ function splitOfRow(path: string, row: TableRow, column: string | undefined): Sp
   return split;
 }
 
-export async function* readLabelledTexts(source: Source, options: ReadingOptions): AsyncGenerator<LabelledText[]> {
+export async function* readLabelledTexts(
+  source: Source,
+  options: ReadingOptions,
+  note?: (message: string) => void,
+): AsyncGenerator<LabelledText[]> {
   for (const { path, split } of source.files) {
     let columns: Columns | undefined;
     for await (const rows of readTable(path, { ...options, headerHints: headerHints(options) })) {
-      const { text, label, split: splitColumn } = (columns ??= chooseColumns(path, rows, options));
+      if (!columns) {
+        columns = chooseColumns(path, rows, options);
+        const hadChoice = columnsOf(rows).length > 2 && !(options.text && options.label);
+        if (hadChoice) note?.(`${basename(path)}: ${describeColumns(columns.text, columns.label)}`);
+      }
+      const { text, label, split: splitColumn } = columns;
       yield rows.map((row) => ({
         split: split ?? splitOfRow(path, row, splitColumn),
         text: textOf(path, row, text),

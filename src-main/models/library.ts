@@ -93,6 +93,11 @@ export async function removeModel(name: string, quant: string | undefined): Prom
   const models = named.length > 0 ? named : (await listModels()).filter(({ path }) => path === resolve(name));
   const folders = [...models.map(({ folder }) => folder), ...names.map(stagingFolder).filter(existsSync)];
   if (folders.length === 0) throw new InputError(`No model ${quote(name)} is installed. See "credence models list".`);
+  const { check } = await import("proper-lockfile");
+  for (const each of names) {
+    if (await check(stagingFolder(each), { realpath: false }))
+      throw new InputError(`${name} is being downloaded or converted. Stop that first.`);
+  }
   await Promise.all(folders.map((folder) => rm(folder, { recursive: true })));
   return models;
 }

@@ -1,5 +1,5 @@
 import type { Interval } from "./binomial.ts";
-import { quantiles } from "./quantile.ts";
+import { quantiles } from "./sorted.ts";
 import type { Random } from "./random.ts";
 
 export const RESAMPLES = 1000;

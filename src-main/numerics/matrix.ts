@@ -27,7 +27,9 @@ export class Matrix {
   }
 
   column(column: number): Float64Array {
-    return Matrix.from(this.rows, 1, (row) => this.at(row, column)).values;
+    const values = new Float64Array(this.rows);
+    for (let row = 0; row < this.rows; row++) values[row] = this.at(row, column);
+    return values;
   }
 
   columnMeans(): number[] {

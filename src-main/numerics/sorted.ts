@@ -5,11 +5,18 @@ export class Sorted {
   readonly values: Float64Array;
 
   constructor(values: Vector) {
-    this.values = Float64Array.from(values).sort();
+    this.values = new Float64Array(values).sort();
   }
 
   get length(): number {
     return this.values.length;
+  }
+
+  /** By linear interpolation between order statistics (Hyndman and Fan's type 7, numpy's default). */
+  quantile(share: number): number {
+    const rank = share * (this.length - 1);
+    const below = this.values[Math.floor(rank)];
+    return below + (this.values[Math.ceil(rank)] - below) * (rank % 1);
   }
 
   countBelow(limit: number, orEqual = false): number {
@@ -22,4 +29,9 @@ export class Sorted {
     }
     return low;
   }
+}
+
+export function quantiles(values: Vector, shares: readonly number[]): number[] {
+  const sorted = new Sorted(values);
+  return shares.map((share) => sorted.quantile(share));
 }

@@ -6,7 +6,7 @@ export function range(count: number): number[] {
 
 export function sum(values: Vector): number {
   let total = 0;
-  for (const value of values) total += value;
+  for (let index = 0; index < values.length; index++) total += values[index];
   return total;
 }
 
@@ -25,7 +25,7 @@ export function argMax(values: Vector): number {
 export function variance(values: Vector): number {
   const centre = mean(values);
   let total = 0;
-  for (const value of values) total += (value - centre) ** 2;
+  for (let index = 0; index < values.length; index++) total += (values[index] - centre) * (values[index] - centre);
   return total / values.length;
 }
 

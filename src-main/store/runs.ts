@@ -1,8 +1,7 @@
-import type { Scenario } from "../analysis/orders/estimate.ts";
+import type { Scenario } from "../analysis/orders/scenario.ts";
 import type { Order } from "../analysis/orders/order.ts";
 import { InputError } from "../common/errors.ts";
 import type { SourceCredit } from "../formats/decisions/card.ts";
-import type { Prefills } from "../scoring/prefill.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ScorerIdentity {
@@ -13,7 +12,7 @@ export interface ScorerIdentity {
 
 /** How the teacher was prompted. Known once its model has been loaded. */
 export interface PromptRecord {
-  prefills: Prefills;
+  prefill: string;
   /** The exact prompt, with a row's parts in braces. */
   template: string;
   contextLimit: number;
@@ -24,7 +23,7 @@ export interface PromptRecord {
 export interface OrderDesign {
   scenario: Scenario;
   orders: Order[];
-  /** Absent where each row has its own. */
+  /** Absent where each row has its own, or an import does not name them. */
   options?: string[];
   adaptive: boolean;
 }

@@ -15,6 +15,8 @@ function explain(error: unknown, path: string): unknown {
     return new InputError(`${path} is not a Credence workspace. Give --workspace another file.`);
   if (error.code.startsWith("SQLITE_CORRUPT"))
     return new InputError(`${path} is damaged. Restore a copy of it, or give --workspace a new file.`);
+  if (error.code === "SQLITE_CONSTRAINT_FOREIGNKEY")
+    return new Error("The run or dataset was removed while this job worked on it. Start the job again.");
   if (/^SQLITE_(CANTOPEN|READONLY)/.test(error.code)) {
     return new InputError(
       `${path} cannot be opened for writing. Give --workspace a file in a folder that you can write to.`,

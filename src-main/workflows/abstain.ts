@@ -3,8 +3,8 @@ import { ABSTENTION_METHODS, type AbstentionMethod } from "../analysis/orders/me
 import type { Inconsistency } from "../analysis/abstention/features.ts";
 import { orderAccuracies } from "../analysis/orders/compare.ts";
 import type { OrderScores } from "../analysis/orders/order-scores.ts";
-import { isLatinSquare, suffixOf, type Order } from "../analysis/orders/order.ts";
-import { predict } from "../analysis/orders/predict.ts";
+import { suffixOf, type Order } from "../analysis/orders/order.ts";
+import { likelyScenario } from "../analysis/orders/scenario.ts";
 import { unusableLabels } from "../analysis/orders/supervised.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
@@ -12,7 +12,8 @@ import type { Reporter } from "../common/progress.ts";
 import { readInconsistency } from "../formats/orders/saved-parameters.ts";
 import { writeJsonFiles } from "../formats/whole-files.ts";
 import { mean } from "../numerics/vectors.ts";
-import { configOf, estimate } from "./gmm.ts";
+import { estimate, predictAll } from "./mixtures.ts";
+import { configOf } from "./gmm.ts";
 import { digestOf, loadOrderData, type OrderSources } from "./order-data.ts";
 
 export interface AbstainRequest extends OrderSources {
@@ -67,13 +68,13 @@ function summarise(abstention: Abstention, method: AbstentionMethod, byOrder: Ab
   };
 }
 
-function fitInconsistency(
+async function fitInconsistency(
   estimation: OrderScores | undefined,
   application: OrderScores,
   reporter: Reporter,
-): Inconsistency {
+): Promise<Inconsistency> {
   if (!estimation) throw new InputError("Give --gmm-result-path, or estimation data to fit the mixture on.");
-  const scenario = isLatinSquare(application.orders) ? "mcq" : "classification";
+  const scenario = likelyScenario(application);
   reporter.note(`With no --gmm-result-path, the mixture is fitted as "gmm ${scenario}" fits it by default.`);
   const options = {
     scenario,
@@ -83,10 +84,10 @@ function fitInconsistency(
     untilConverged: false,
     balanced: false,
   } as const;
-  const { inconsistent, thresholds } = predict(
+  const { inconsistent, thresholds } = await predictAll(
     application,
     scenario,
-    estimate(estimation, options, reporter).parameters,
+    (await estimate(estimation, options, reporter)).parameters,
   );
   return { scores: inconsistent, thresholds };
 }
@@ -97,7 +98,7 @@ export async function abstain(request: AbstainRequest, reporter: Reporter): Prom
   const { gmmResultPath } = request;
   const inconsistency =
     gmmResultPath === undefined
-      ? fitInconsistency(estimation, application, reporter)
+      ? await fitInconsistency(estimation, application, reporter)
       : await readInconsistency(gmmResultPath, application, digestOf(application));
   const obstacle = estimation ? unusableLabels(estimation) : "There is no estimation data";
   if (obstacle) reporter.note(`${obstacle}, so no threshold can be searched. Only GMM and Cons Pre decline rows.`);

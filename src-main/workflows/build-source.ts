@@ -1,5 +1,5 @@
 import { deal } from "../analysis/calibration/deal.ts";
-import { drawQuestion, YES_NO, yesNoInstruction } from "../analysis/calibration/questions.ts";
+import { drawQuestion, yesNoQuestion } from "../analysis/calibration/questions.ts";
 import { labelKey, LabelSet, readableLabel } from "../analysis/labels.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { digest } from "../common/digest.ts";
@@ -100,11 +100,7 @@ export class BuildSource {
         descriptions: this.#descriptions.size > 0 ? drawn.labels.map(describe) : undefined,
       };
     }
-    const instruction = yesNoInstruction(
-      readableLabel(names[drawn.candidate]),
-      describe(drawn.candidate),
-      about.instruction,
-    );
-    return { ...common, instruction, options: ["false", "true"], wordings: YES_NO };
+    const question = yesNoQuestion(readableLabel(names[drawn.candidate]), describe(drawn.candidate), about.instruction);
+    return { ...common, ...question, options: ["false", "true"] };
   }
 }

@@ -1,3 +1,4 @@
+import { yesNoQuestion } from "../analysis/calibration/questions.ts";
 import { digest } from "../common/digest.ts";
 import { checkOutputFolder, type DatasetFormat } from "../formats/decisions/write.ts";
 import type { Usage } from "../scoring/teacher.ts";
@@ -43,7 +44,7 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
       about.exclude,
       about.descriptions,
     ]);
-    const key = digest("decisions", teacher.identity, questions, rows, seed);
+    const key = digest("decisions", teacher.identity, yesNoQuestion("{label}"), questions, rows, seed);
     const name = specs.map((spec) => spec.name).join(", ");
     const provenance = { scorer: teacher.scorer, origins: params.sources, settings: { ...params } };
     const run =

@@ -56,6 +56,7 @@ export async function calibrateFolder(
     rows,
     card: datasetCard({ title: basename(out), format: "jsonl", fields, splits, groups }),
   });
-  if (existsSync(join(folder, "README.md"))) await copyFile(join(folder, "README.md"), join(out, "ORIGINAL_CARD.md"));
+  const original = ["ORIGINAL_CARD.md", "README.md"].map((name) => join(folder, name)).find(existsSync);
+  if (original) await copyFile(original, join(out, "ORIGINAL_CARD.md"));
   return { groups };
 }

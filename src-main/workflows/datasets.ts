@@ -32,7 +32,7 @@ export async function importDataset(request: ImportRequest, reporter: Reporter):
     const id = beginDataset(workspace, key, source.name, source.path);
     let done = 0;
     try {
-      for await (const rows of readLabelledTexts(source, request)) {
+      for await (const rows of readLabelledTexts(source, request, reporter.note)) {
         addDatasetRows(workspace, id, done, rows);
         reporter.progress({ stage: `Reading ${source.name}`, done: (done += rows.length), total: null, unit: "rows" });
       }

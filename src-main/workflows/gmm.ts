@@ -1,27 +1,19 @@
 import type { FitStage } from "../analysis/mixture/fit.ts";
 import type { Centring } from "../analysis/orders/centring.ts";
 import { compareMethods, confusionMatrix, orderAccuracies, type Comparison } from "../analysis/orders/compare.ts";
-import { estimateParameters, type OrderParameters, type Scenario } from "../analysis/orders/estimate.ts";
 import type { OrderScores } from "../analysis/orders/order-scores.ts";
 import { suffixOf } from "../analysis/orders/order.ts";
 import { PREDICTORS, type Predictor } from "../analysis/orders/methods.ts";
-import { predict, type Predictions } from "../analysis/orders/predict.ts";
+import type { Predictions } from "../analysis/orders/predict.ts";
+import type { Scenario } from "../analysis/orders/scenario.ts";
 import { fitSupervised, rowsWorthLabelling, unusableLabels, type Supervised } from "../analysis/orders/supervised.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
 import { readParameters, toCoefs } from "../formats/orders/saved-parameters.ts";
 import { writeJsonFiles } from "../formats/whole-files.ts";
 import { range } from "../numerics/vectors.ts";
+import { estimate, predictAll, type Estimate, type MixtureOptions } from "./mixtures.ts";
 import { digestOf, loadOrderData, type OrderSources } from "./order-data.ts";
-
-export interface MixtureOptions {
-  scenario: Scenario;
-  useCensor: boolean;
-  censorRatio: number;
-  steps: number;
-  untilConverged: boolean;
-  balanced: boolean;
-}
 
 export interface GmmRequest extends OrderSources, MixtureOptions {
   savedParamsPath?: string;
@@ -66,23 +58,6 @@ export function configOf(request: object): Record<string, unknown> {
   );
 }
 
-export function estimate(
-  data: OrderScores,
-  options: MixtureOptions,
-  reporter: Reporter,
-): ReturnType<typeof estimateParameters> {
-  if (data.orders.length < 2)
-    throw new InputError("The mixture compares orders, so it needs at least two. Score more of them.");
-  const settings = {
-    ...options,
-    steps: options.untilConverged ? null : options.steps,
-    censorRatio: options.useCensor ? options.censorRatio : null,
-  };
-  return estimateParameters(data, settings, (share) =>
-    reporter.progress({ stage: "Fitting the mixture", done: 0, total: null, unit: "rows", share }),
-  );
-}
-
 function report(
   data: OrderScores,
   scenario: Scenario,
@@ -116,7 +91,7 @@ function report(
 export async function gmm(request: GmmRequest, reporter: Reporter): Promise<GmmResult> {
   const { scenario, savedParamsPath: saved, labels } = request;
   const { orders, estimation, application, inSample, files } = await loadOrderData(request, reporter);
-  let learned: { parameters: OrderParameters; fits: FitStage[][] };
+  let learned: Estimate;
   if (saved !== undefined) {
     if (estimation)
       reporter.note(
@@ -124,7 +99,7 @@ export async function gmm(request: GmmRequest, reporter: Reporter): Promise<GmmR
       );
     learned = { parameters: await readParameters(saved, scenario, orders, request.useCensor), fits: [] };
   } else if (estimation) {
-    learned = estimate(estimation, request, reporter);
+    learned = await estimate(estimation, request, reporter);
   } else {
     throw new InputError(
       "Give --estimation-data-path (or --estimation-run) to fit the mixture, or --saved-params-path to reuse one.",
@@ -147,7 +122,7 @@ export async function gmm(request: GmmRequest, reporter: Reporter): Promise<GmmR
   const coefs = toCoefs(parameters, scenario, orders);
   const result = {
     ...(application &&
-      report(application, scenario, predict(application, scenario, parameters, supervised), supervised)),
+      report(application, scenario, await predictAll(application, scenario, parameters, supervised), supervised)),
     orders_str: orders.map(suffixOf),
     coefs,
     centring: parameters.centring ?? null,

@@ -1,6 +1,6 @@
 import { basename, dirname, relative, sep } from "node:path";
 import { NO_GOLD } from "../analysis/orders/order-scores.ts";
-import { isLatinSquare } from "../analysis/orders/order.ts";
+import { likelyScenario } from "../analysis/orders/scenario.ts";
 import { digest, digestFiles } from "../common/digest.ts";
 import type { Reporter } from "../common/progress.ts";
 import { findOrders, findPrefixes } from "../formats/orders/find-score-files.ts";
@@ -26,11 +26,8 @@ async function importPrefix(workspace: Workspace, prefix: string, name: string, 
     records.push({ ...fields, scores: undefined }),
   );
   const { optionCount, gold } = data;
-  // Files do not say which they are, but only fixed options give an index one name.
-  const hasNames =
-    records.some((fields) => "label_text" in fields) &&
-    records.every(({ label_text }, row) => gold[row] === NO_GOLD || label_text === data.names[gold[row]]);
-  const isMcq = isLatinSquare(orders) && !hasNames && (optionCount > 2 || "answer" in records[0]);
+  const scenario = likelyScenario(data);
+  const isMcq = scenario === "mcq";
   const options = isMcq ? range(optionCount).map((option) => `option ${option + 1}`) : data.names;
   const rows = records.values().map((fields, row) => ({
     source: name,
@@ -48,9 +45,9 @@ async function importPrefix(workspace: Workspace, prefix: string, name: string, 
   }));
   const files = orders.map((order) => scoreFile(prefix, order));
   const design = {
-    scenario: isMcq ? ("mcq" as const) : ("classification" as const),
+    scenario,
     orders,
-    options: isMcq ? undefined : options,
+    options: data.knownNames.length > 0 ? Array.from(data.knownNames, (known) => known ?? "") : undefined,
     adaptive: false,
   };
   const key = digest("imported orders", name, orders, await digestFiles(files));

@@ -11,6 +11,11 @@ const WORKER_FILE = join(import.meta.dirname, `worker${extname(import.meta.filen
 /** One thread is kept warm between tasks. */
 let idle: Worker | undefined;
 
+/** Starts that thread early, so that it loads while the caller does. */
+export function warmThread(): void {
+  release(new Worker(WORKER_FILE));
+}
+
 function release(worker: Worker): void {
   worker.unref();
   if (idle) void worker.terminate();
@@ -47,5 +52,23 @@ export async function offload<Name extends TaskName>(
     throw new Error(`The thread that ran ${name} ended without an answer.`);
   } finally {
     signal.removeEventListener("abort", cancel);
+  }
+}
+
+export type Help = <Name extends TaskName>(name: Name, input: TaskInput<Name>) => Promise<TaskOutput<Name>>;
+
+/** Lets a task give parts of its work to further threads. They report nothing, and stop when it ends. */
+export async function withHelpers<T>(work: (help: Help) => Promise<T>): Promise<T> {
+  const ended = new AbortController();
+  const monitor = { signal: ended.signal, progress: () => undefined, note: () => undefined };
+  try {
+    return await work((name, input) => {
+      const part = offload(name, input, monitor);
+      // The task may fail before it comes to await this part.
+      part.catch(() => undefined);
+      return part;
+    });
+  } finally {
+    ended.abort();
   }
 }

@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
+import { statSync } from "node:fs";
 import { NO_GOLD, OrderScores } from "../analysis/orders/order-scores.ts";
-import { suffixOf, type Order } from "../analysis/orders/order.ts";
+import { isLatinSquare, suffixOf, type Order } from "../analysis/orders/order.ts";
+import { checkSameOptions } from "../analysis/orders/scenario.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
 import { findOrders } from "../formats/orders/find-score-files.ts";
@@ -10,6 +12,7 @@ import { Matrix } from "../numerics/matrix.ts";
 import { runRows } from "../store/run-rows.ts";
 import { designOf, getRun } from "../store/runs.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { withHelpers } from "./offload.ts";
 
 /** Where the scores to estimate on and to apply to are: at a path prefix, or in a stored run. */
 export interface OrderSources extends OrderFlags {
@@ -65,33 +68,68 @@ export function digestOf({ scores, rows, orders, optionCount }: OrderScores): st
   return hash("sha256", values).slice(0, 16);
 }
 
+/** The fuller of the sets of orders at these prefixes, so that a file which only one lacks is reported as missing. */
+async function ordersAt(prefixes: string[], reporter: Reporter): Promise<Order[]> {
+  const [orders] = (await Promise.all(prefixes.map(findOrders))).sort((first, second) => second.length - first.length);
+  const everyOrder = orders[0].reduce((count, _, index) => count * (index + 1), 1);
+  if (orders.length !== everyOrder && !isLatinSquare(orders)) {
+    reporter.note(
+      `Found only the orders ${orders.map(suffixOf).join(";")}, which are neither all permutations nor all cyclic shifts.`,
+    );
+  }
+  return orders;
+}
+
+/** A stored run's orders, or else those that are found on disk. */
+async function ordersOf(sources: OrderSources, reporter: Reporter): Promise<Order[]> {
+  const run = sources.estimationRun ?? sources.applicationRun;
+  if (run !== undefined) return inWorkspace(sources, (workspace) => designOf(getRun(workspace, run)).orders);
+  const prefixes = [sources.estimationDataPath ?? [], sources.applicationDataPath ?? []].flat();
+  if (prefixes.length > 0) return ordersAt(prefixes, reporter);
+  throw new InputError("Give the scores: --estimation-data-path or --application-data-path, or a stored run.");
+}
+
+/** SQLite is loaded only for a stored run, which keeps small commands on files quick. */
+async function inWorkspace<T>({ workspace }: OrderSources, read: (workspace: Workspace) => T): Promise<T> {
+  return (await import("../store/workspace.ts")).withWorkspace(workspace, read);
+}
+
+/** As plain data, which can cross threads. */
+export async function readScores(
+  { prefix, orders }: { prefix: string; orders: Order[] },
+  reporter: Reporter,
+): Promise<{ values: Float64Array } & Pick<OrderScores, "gold" | "knownNames">> {
+  const { scores, gold, knownNames } = await readScoreFiles(prefix, orders, reporter);
+  return { values: scores.values, gold, knownNames };
+}
+
+/** Reading less than this is quicker than starting a thread to do it. */
+const BYTES_FOR_A_THREAD = 2e6;
+
 export async function loadOrderData(sources: OrderSources, reporter: Reporter): Promise<OrderData> {
-  let orders = await ordersFromFlags(sources);
-  const files: string[] = sources.allOrdersCsv === undefined ? [] : [sources.allOrdersCsv];
-  const load = async (role: string, prefix: string | undefined, run: number | undefined) => {
-    if (prefix !== undefined && run !== undefined)
-      throw new InputError(`Give --${role}-data-path or --${role}-run, not both.`);
-    if (run !== undefined) {
-      // SQLite is loaded only for a stored run, which keeps small commands on files quick.
-      const { withWorkspace } = await import("../store/workspace.ts");
-      const data = await withWorkspace(sources.workspace, (workspace) => runScores(workspace, run, orders));
-      orders = data.orders;
-      return data;
-    }
-    if (prefix === undefined) return undefined;
-    orders ??= await findOrders(prefix);
-    files.push(...orders.map((order) => scoreFile(prefix, order)));
-    return readScoreFiles(prefix, orders, reporter);
-  };
-  const estimation = await load("estimation", sources.estimationDataPath, sources.estimationRun);
-  const application = await load("application", sources.applicationDataPath, sources.applicationRun);
-  if (!orders || !(estimation ?? application))
-    throw new InputError("Give the scores: --estimation-data-path or --application-data-path, or a stored run.");
-  return {
-    orders,
-    estimation,
-    application,
-    files,
-    inSample: Boolean(estimation && application && digestOf(estimation) === digestOf(application)),
-  };
+  const orders = (await ordersFromFlags(sources)) ?? (await ordersOf(sources, reporter));
+  const files = [sources.workspace, sources.allOrdersCsv ?? []].flat();
+  const [estimation, application] = await withHelpers((help) => {
+    const loads = (["estimation", "application"] as const).map(async (role) => {
+      const [prefix, run] = [sources[`${role}DataPath`], sources[`${role}Run`]];
+      if (prefix !== undefined && run !== undefined)
+        throw new InputError(`Give --${role}-data-path or --${role}-run, not both.`);
+      if (run !== undefined) return inWorkspace(sources, (workspace) => runScores(workspace, run, orders));
+      if (prefix === undefined) return undefined;
+      files.push(...orders.map((order) => scoreFile(prefix, order)));
+      const bytes = orders.length * (statSync(scoreFile(prefix, orders[0]), { throwIfNoEntry: false })?.size ?? 0);
+      if (role === "estimation" || bytes < BYTES_FOR_A_THREAD) return readScoreFiles(prefix, orders, reporter);
+      const { values, gold, knownNames } = await help("readScores", { prefix, orders });
+      return new OrderScores(
+        orders,
+        new Matrix(gold.length * orders.length, orders[0].length, values),
+        gold,
+        knownNames,
+      );
+    });
+    return Promise.all(loads);
+  });
+  checkSameOptions(estimation?.knownNames ?? [], application);
+  const inSample = Boolean(estimation && application && digestOf(estimation) === digestOf(application));
+  return { orders, estimation, application, files, inSample };
 }

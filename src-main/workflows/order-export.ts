@@ -1,15 +1,17 @@
-import { shownIn, suffixOf, type Order } from "../analysis/orders/order.ts";
+import { rm } from "node:fs/promises";
+import { shownIn, suffixOf } from "../analysis/orders/order.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
+import { answersFile, earlierOutputs } from "../formats/orders/output-files.ts";
 import { scoreFile } from "../formats/orders/score-files.ts";
 import type { Fields } from "../formats/tables/table.ts";
-import { checkNotInputs, writeLines, writeWhole, type FileWriter } from "../formats/whole-files.ts";
+import { writeLines, writeWhole, type FileWriter } from "../formats/whole-files.ts";
 import { softmax } from "../numerics/softmax.ts";
 import { argMax, sum } from "../numerics/vectors.ts";
 import { letterMass } from "../scoring/letters.ts";
 import { runRows, type ScoredRow } from "../store/run-rows.ts";
-import { designOf, getRun } from "../store/runs.ts";
+import { designOf, getRun, type OrderDesign } from "../store/runs.ts";
 import { summariseScores } from "../store/scores.ts";
 import { withWorkspace } from "../store/workspace.ts";
 
@@ -25,10 +27,6 @@ export interface OrderExport {
   accuracy: number | null;
 }
 
-export function answersFile(prefix: string): string {
-  return `${prefix}answers.jsonl`;
-}
-
 export function summedScores({ options, scores }: ScoredRow): number[] {
   return options.map((_, option) => sum(scores.flatMap((score) => score?.logprobs[option] ?? [])));
 }
@@ -40,13 +38,17 @@ export function pooledAnswer(row: ScoredRow): { answer: number; probabilities: n
   return { answer: argMax(probabilities), probabilities, ordersUsed };
 }
 
-function orderRecord({ fields = {}, gold, options, scores }: ScoredRow, order: Order, index: number): Fields {
-  const score = scores[index];
+function orderRecord(
+  { fields = {}, gold, options, scores }: ScoredRow,
+  { orders, scenario }: OrderDesign,
+  index: number,
+): Fields {
+  const [order, score] = [orders[index], scores[index]];
   const label = gold === null ? null : order[gold];
   return {
     ...fields,
     // Readers of this format take `answer` for the index too.
-    ...("answer" in fields && { answer: label }),
+    ...(scenario === "mcq" && "answer" in fields && { answer: label }),
     label,
     label_text: gold === null ? null : options[gold],
     scores: score ? shownIn(order).map((option) => score.logprobs[option]) : null,
@@ -70,22 +72,27 @@ export function exportOrders(
   return withWorkspace(path, async (workspace) => {
     const run = getRun(workspace, id);
     if (!run.finishedAt) throw new InputError(`Run ${id} is not finished. Start its scoring again to resume it.`);
-    const { orders, adaptive } = designOf(run);
+    const design = designOf(run);
+    const { orders, adaptive } = design;
     const writer =
       (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
       (draft) =>
         writeLines(
           draft,
-          runRows(workspace, id, order).map((row) => JSON.stringify(toRecord(row))),
+          runRows(workspace, id, order).map((row) =>
+            JSON.stringify({ ...toRecord(row), option_names: design.options ?? null }),
+          ),
         );
     const files = orders.map((order, index): [string, FileWriter] => [
       scoreFile(out, order),
-      writer((row) => orderRecord(row, order, index), index),
+      writer((row) => orderRecord(row, design, index), index),
     ]);
     if (adaptive) files.push([answersFile(out), writer(answerRecord)]);
     const paths = files.map(([file]) => file);
-    checkNotInputs(paths, run.provenance.origins);
+    const earlier = await earlierOutputs(out, run.provenance.origins);
     await writeWhole(files);
+    // Left in place, an earlier scoring's other orders would be read as part of this one.
+    await Promise.all(earlier.filter((file) => !paths.includes(file)).map((file) => rm(file)));
 
     let labelled = 0,
       right = 0,

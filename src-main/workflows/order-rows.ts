@@ -64,7 +64,7 @@ function locate(study: OrderStudy, setup: StudySetup, selection: Selection): [id
   if (selection.kind === "estimation row") return [estimationId, estimation.slice(selection.row, selection.row + 1)];
   if (selection.kind !== "z between")
     return [setup.id, applicationRows(study, selection).map((row) => application[row])];
-  const z = zScores(mixtureInput(study.estimation, setup.scenario, selection.option)).column(selection.dimension);
+  const z = zScores(mixtureInput(study.estimation, setup.scenario, selection.option))[selection.dimension];
   return [estimationId, estimation.filter((_, row) => z[row] >= selection.from && z[row] < selection.to)];
 }
 

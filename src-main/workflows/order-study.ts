@@ -2,7 +2,7 @@ import { Abstention } from "../analysis/abstention/evaluate.ts";
 import type { FitStage } from "../analysis/mixture/fit.ts";
 import type { OrderParameters } from "../analysis/orders/estimate.ts";
 import type { OrderScores } from "../analysis/orders/order-scores.ts";
-import { predict, type Predictions } from "../analysis/orders/predict.ts";
+import type { Predictions } from "../analysis/orders/predict.ts";
 import { fitSupervised, unusableLabels, type Supervised } from "../analysis/orders/supervised.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
@@ -10,7 +10,7 @@ import type { Reporter } from "../common/progress.ts";
 import { createRandom, shuffled } from "../numerics/random.ts";
 import { range } from "../numerics/vectors.ts";
 import { withWorkspace } from "../store/workspace.ts";
-import { estimate, type MixtureOptions } from "./gmm.ts";
+import { estimate, predictAll, type MixtureOptions } from "./mixtures.ts";
 import { runScores } from "./order-data.ts";
 
 export interface StudySetup extends MixtureOptions {
@@ -59,10 +59,10 @@ async function runStudy(setup: StudySetup, reporter: Reporter): Promise<OrderStu
       positions: { estimation: range(other.rows), application: range(data.rows) },
     };
   });
-  const { parameters, fits } = estimate(estimation, setup, reporter);
+  const { parameters, fits } = await estimate(estimation, setup, reporter);
   const labelObstacle = unusableLabels(estimation);
   const supervised = labelObstacle ? undefined : fitSupervised(estimation, DEFAULTS.supervisedLabels, DEFAULTS.seed);
-  const predictions = predict(application, setup.scenario, parameters, supervised);
+  const predictions = await predictAll(application, setup.scenario, parameters, supervised);
   const inconsistency = { scores: predictions.inconsistent, thresholds: predictions.thresholds };
   const abstention = new Abstention(application, inconsistency, labelObstacle ? undefined : estimation);
   return { estimation, application, positions, parameters, fits, supervised, labelObstacle, predictions, abstention };

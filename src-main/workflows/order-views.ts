@@ -11,7 +11,7 @@ import { suffixOf } from "../analysis/orders/order.ts";
 import type { Predictor } from "../analysis/orders/methods.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
-import { quantiles } from "../numerics/quantile.ts";
+import { quantiles } from "../numerics/sorted.ts";
 import { range } from "../numerics/vectors.ts";
 import { studyOf, type StudySetup } from "./order-study.ts";
 
@@ -76,19 +76,19 @@ export async function mixturePicture(
     throw new InputError("The study has no such mixture or order.");
   const probabilities = mixtureInput(estimation, setup.scenario, option);
   const z = zScores(probabilities);
-  const column = z.column(x);
+  const column = z[x];
   const [lowest, highest] = quantiles(column, [0, 1]);
   const width = (highest - lowest + 1e-6) / BINS;
   const bins = range(BINS).map((bin) => {
     const [from, to] = [lowest + bin * width, lowest + (bin + 1) * width];
     const rows = column.reduce((count, value) => count + Number(value >= from && value < to), 0);
-    return { from, to, rows, density: rows / (z.rows * width) };
+    return { from, to, rows, density: rows / (column.length * width) };
   });
-  const { tied } = applyMixture(mixture, probabilities);
-  const shown = Math.min(z.rows, MAX_POINTS);
+  const { free } = applyMixture(mixture, probabilities);
+  const shown = Math.min(column.length, MAX_POINTS);
   const points = range(shown)
-    .map((point) => Math.floor((point * z.rows) / shown))
-    .map((row) => ({ row, x: z.at(row, x), y: z.at(row, y), tied: tied[row] }));
+    .map((point) => Math.floor((point * column.length) / shown))
+    .map((row) => ({ row, x: z[x][row], y: z[y][row], tied: 1 - free[row] }));
   return { mixture, yes: yesState(mixture), stages: fits[option], bins, points };
 }
 

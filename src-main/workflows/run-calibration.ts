@@ -82,7 +82,14 @@ export function calibrateRun(
 function methodOf(run: Run, { model, backends }: RunCalibration): CardMethod | undefined {
   const { prompt, sources = [] } = run.provenance;
   if (!model || !prompt) return undefined;
-  return { teacher: model, backends, seed: seedOf(run), minLetterMass: DEFAULTS.minLetterMass, prompt, sources };
+  return {
+    teacher: model,
+    backends,
+    seed: seedOf(run),
+    minLetterMass: DEFAULTS.minLetterMass,
+    prompt: prompt.template,
+    sources,
+  };
 }
 
 interface ExportRequest {

@@ -9,13 +9,11 @@ import type { ReadingOptions } from "../formats/labelled-texts.ts";
 import { readOptionList } from "../formats/orders/option-list.ts";
 import { ordersFromFlags, ordersToScore, type OrderFlags } from "../formats/orders/order-list.ts";
 import { openQuestionTable } from "../formats/orders/question-table.ts";
-import { scoreFile } from "../formats/orders/score-files.ts";
-import { checkNotInputs } from "../formats/whole-files.ts";
+import { earlierOutputs } from "../formats/orders/output-files.ts";
 import { LETTERS } from "../scoring/letters.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";
 import { withWorkspace } from "../store/workspace.ts";
-import { answersFile } from "./order-export.ts";
 
 export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOptions"> {
   file: string;
@@ -40,7 +38,7 @@ export async function checkQuestions(
   reporter: Reporter,
 ): Promise<{ design: OrderDesign; key: string }> {
   const { file, out, adaptive } = source;
-  const { fixedOptions: options, optionCount, questions } = await openTable(source);
+  const { fixedOptions: options, optionCount, reading, questions } = await openTable(source);
   if (optionCount > LETTERS.length)
     throw new InputError(
       `${file} has ${optionCount} options, and there are ${LETTERS.length} letters to answer with. Keep the rows of fewer labels.`,
@@ -50,7 +48,8 @@ export async function checkQuestions(
     ordersToScore(source.orders ?? (options && optionCount <= 4 ? "all" : "cyclic"), optionCount);
   if (orders[0].length !== optionCount)
     throw new InputError(`The orders are of ${orders[0].length} options, but ${file} has ${optionCount}.`);
-  checkNotInputs([answersFile(out), ...orders.map((order) => scoreFile(out, order))], [file]);
+  await earlierOutputs(out, [file]);
+  reporter.note(reading);
 
   let done = 0,
     empty = 0;

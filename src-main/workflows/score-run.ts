@@ -2,7 +2,6 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { digest } from "../common/digest.ts";
 import type { Monitor } from "../common/progress.ts";
 import { sum } from "../numerics/vectors.ts";
-import type { Prefills } from "../scoring/prefill.ts";
 import type { Prompt, Question } from "../scoring/prompt.ts";
 import type { Teacher, Usage } from "../scoring/teacher.ts";
 import { runPages, type ScoredRow } from "../store/run-rows.ts";
@@ -26,9 +25,12 @@ interface Asking extends Showing {
   promptKey: Buffer;
 }
 
+/** Prompts are written ahead only this far, so that long texts under many orders take little memory. */
+const MAX_TOKENS_IN_HAND = 500_000;
+
 const NO_USAGE: Usage = { prompts: 0, promptTokens: 0, evaluatedTokens: 0, seconds: 0 };
 
-function questionOf(row: ScoredRow, shown: number[]): Question {
+export function questionOf(row: ScoredRow, shown: number[]): Question {
   const wording = (option: number) =>
     [(row.wordings ?? row.options)[option], row.descriptions?.[option]].filter(Boolean).join(": ");
   return { instruction: row.instruction, text: row.text, options: shown.map(wording) };
@@ -69,44 +71,47 @@ class Scoring {
     return this.#rowsLeft;
   }
 
-  async score(teacher: Teacher, prefills: Prefills, sha256: string): Promise<void> {
+  async score(teacher: Teacher, prefill: string, sha256: string): Promise<void> {
     const findScore = scoreFinder(this.#workspace);
-    const ask = (row: ScoredRow, showing: Showing): Asking => {
-      const prompt = teacher.prompts.write(
-        questionOf(row, showing.shown),
-        row.type === "noul" ? prefills.noul : prefills.choice,
-      );
-      return {
-        ...showing,
-        row,
-        prompt,
-        promptKey: Buffer.from(digest(sha256, "letters", prompt.text, showing.shown), "hex"),
-      };
-    };
+    /** The row's prompts that no run has scored. The others' scores are copied. */
+    const unknownOf = (row: ScoredRow) =>
+      this.#schedule(row).flatMap((showing): Asking[] => {
+        const prompt = teacher.prompts.write(questionOf(row, showing.shown), prefill);
+        const asking = {
+          ...showing,
+          row,
+          prompt,
+          promptKey: Buffer.from(digest(sha256, "letters", prompt.text, showing.shown), "hex"),
+        };
+        const known = findScore(asking.promptKey);
+        if (known) this.#save([[asking, known.logprobs]], known.backend);
+        return known ? [] : [asking];
+      });
     this.#report();
     for (const page of runPages(this.#workspace, this.#run.id)) {
       for (let rows = page; (rows = rows.filter((row) => this.#schedule(row).length > 0)).length > 0;) {
         const chains: Asking[][] = [];
-        for (const row of rows) {
-          const unknown = this.#schedule(row)
-            .map((showing) => ask(row, showing))
-            .filter((asking) => {
-              const known = findScore(asking.promptKey);
-              if (known) this.#save([[asking, known.logprobs]], known.backend);
-              return !known;
-            });
-          if (unknown.length > 0) chains.push(unknown.sort(byPrompt));
+        for (let next = 0, tokens = 0; next < rows.length && tokens < MAX_TOKENS_IN_HAND; next++) {
+          const chain = unknownOf(rows[next]).sort(byPrompt);
+          if (chain.length > 0) chains.push(chain);
+          tokens += sum(chain.map(({ prompt }) => prompt.tokens.length));
           await breathe();
         }
-        chains.sort(([first], [second]) => byPrompt(first, second));
-        for await (const answers of teacher.read(chains, this.#monitor.signal)) {
-          const canonical = answers.map(([asking, logprobs]): [Asking, number[]] => [
-            asking,
-            logprobs.map((_, option) => logprobs[asking.shown.indexOf(option)]),
-          ]);
-          this.#save(canonical, teacher.backend);
-        }
+        await this.#read(
+          teacher,
+          chains.sort(([first], [second]) => byPrompt(first, second)),
+        );
       }
+    }
+  }
+
+  async #read(teacher: Teacher, chains: Asking[][]): Promise<void> {
+    for await (const answers of teacher.read(chains, this.#monitor.signal)) {
+      const canonical = answers.map(([asking, logprobs]): [Asking, number[]] => [
+        asking,
+        logprobs.map((_, option) => logprobs[asking.shown.indexOf(option)]),
+      ]);
+      this.#save(canonical, teacher.backend);
     }
   }
 
@@ -146,9 +151,9 @@ export async function scoreRun(
   const scoring = new Scoring(workspace, run, schedule, monitor);
   let usage = NO_USAGE;
   if (!run.finishedAt && (await scoring.countRowsLeft()) > 0) {
-    usage = await withTeacher(workspace, run, chosen, monitor, async (teacher, prefills) => {
+    usage = await withTeacher(workspace, run, chosen, monitor, async (teacher, prefill) => {
       Object.assign(teacher.usage, NO_USAGE);
-      await scoring.score(teacher, prefills, chosen.scorer.sha256);
+      await scoring.score(teacher, prefill, chosen.scorer.sha256);
       return teacher.usage;
     });
   }

@@ -1,7 +1,8 @@
-import { parse } from "node:path";
+import { basename, parse } from "node:path";
 import { adaptiveSequence, isSettled } from "../analysis/orders/adaptive.ts";
 import { shownIn } from "../analysis/orders/order.ts";
 import { digest } from "../common/digest.ts";
+import { splitNamed } from "../common/splits.ts";
 import type { Usage } from "../scoring/teacher.ts";
 import { findRun, type OrderDesign } from "../store/runs.ts";
 import { runJob, type JobContext } from "./job.ts";
@@ -16,6 +17,12 @@ export type ScoreParams = QuestionSource & TeacherOptions;
 export interface ScoreResult extends OrderExport {
   runId: number;
   usage: Usage;
+}
+
+/** "test" alone would not say what it is the test of. */
+function nameOf(file: string): string {
+  const { dir, name } = parse(file);
+  return splitNamed(name) ? `${basename(dir)} ${name}` : name;
 }
 
 function scheduleOf({ orders, adaptive }: OrderDesign): Schedule {
@@ -38,7 +45,7 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
       const teacher = await chooseTeacher(workspace, params, monitor);
       const key = digest("orders", teacher.identity, questions);
       const provenance = { scorer: teacher.scorer, design, origins: [params.file], settings: { ...params } };
-      const planned = { kind: "orders", name: parse(params.file).name, provenance } as const;
+      const planned = { kind: "orders", name: nameOf(params.file), provenance } as const;
       const run =
         findRun(workspace, key) ??
         (await offload("planScoring", { ...inWorkspace, key, run: planned, source: params }, monitor));

@@ -7,7 +7,7 @@ import { byteSize } from "../common/wording.ts";
 import { partsOf } from "../models/gguf-files.ts";
 import type { LocalModel } from "../models/library.ts";
 import { loadTeacher, type TeacherSettings } from "../scoring/load-teacher.ts";
-import { choosePrefills, type Prefills } from "../scoring/prefill.ts";
+import { choosePrefill } from "../scoring/prefill.ts";
 import { SYSTEM_LINE, userMessage, type Question } from "../scoring/prompt.ts";
 import type { Teacher } from "../scoring/teacher.ts";
 import { remember } from "../store/memos.ts";
@@ -67,7 +67,7 @@ export async function withTeacher<T>(
   run: Run,
   { local, scorer, options }: ChosenTeacher,
   monitor: Monitor,
-  work: (teacher: Teacher, prefills: Prefills) => Promise<T>,
+  work: (teacher: Teacher, prefill: string) => Promise<T>,
 ): Promise<T> {
   const announce = (stage: string) => monitor.progress({ stage, done: 0, total: null, unit: "rows" });
   while (busy) {
@@ -80,18 +80,18 @@ export async function withTeacher<T>(
     announce("Loading the model");
     const teacher = (loaded = await loadTeacher(local, options));
     const given = options.prefill.replace(/^none$/, "");
-    const prefills =
+    const prefill =
       given === "auto"
-        ? await remember(workspace, ["prefills", scorer.sha256, WORDING], () => {
+        ? await remember(workspace, ["prefill", scorer.sha256, WORDING], () => {
             announce("Finding how the model answers best");
-            return choosePrefills(teacher, monitor.signal);
+            return choosePrefill(teacher, monitor.signal);
           })
-        : { choice: given, noul: given };
+        : given;
     const { contextLimit, budget } = teacher;
     addProvenance(workspace, run.id, {
       prompt: {
-        template: teacher.prompts.render(PLACEHOLDERS, "{prefill}"),
-        prefills,
+        template: teacher.prompts.render(PLACEHOLDERS, prefill),
+        prefill,
         contextLimit,
         kvBudgetBytes: budget.bytes,
       },
@@ -99,7 +99,7 @@ export async function withTeacher<T>(
     monitor.note(
       `${scorer.model} ${scorer.quant} on ${teacher.backend}, with a KV budget of ${byteSize(budget.bytes)} and prompts of up to ${contextLimit} tokens.`,
     );
-    return await work(teacher, prefills);
+    return await work(teacher, prefill);
   } finally {
     await loaded?.dispose();
     busy = false;

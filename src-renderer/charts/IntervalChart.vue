@@ -40,6 +40,7 @@ const option = computed((): EChartsOption => ({
     },
     {
       type: "scatter",
+      z: 4,
       symbolSize: 12,
       itemStyle: { opacity: 1 },
       data: items.map(({ accuracy }) => accuracy),

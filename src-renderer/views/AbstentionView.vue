@@ -7,7 +7,7 @@ import { estimate, explained, gain, link } from "../components/cells.ts";
 import ChoiceField from "../components/ChoiceField.vue";
 import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
-import { figure, percent, pValue } from "../format.ts";
+import { figure, percent, pValue, threshold } from "../format.ts";
 import { useShowRows, type Overview, type Setup } from "../study.ts";
 import { palette } from "../theme.ts";
 
@@ -41,8 +41,8 @@ function moveTo(coverage: number): void {
 }
 watch(chosen, (outcome) => moveTo(outcome?.coverage ?? 0.8));
 
-const showDeclined = ({ method }: Outcome, threshold: number) =>
-  showRows(`Declined by ${method}`, { kind: "declined", method, order: order.value, threshold });
+const showDeclined = ({ method }: Outcome, at: number) =>
+  showRows(`Declined by ${method}`, { kind: "declined", method, order: order.value, threshold: at });
 const onlyOthers =
   (render: (versus: NonNullable<Outcome["versusGmm"]>) => ReturnType<typeof gain> | string) =>
   ({ method, versusGmm }: Outcome) =>
@@ -130,7 +130,7 @@ const finding = computed(() => {
           aria-label="Threshold"
         />
         <p role="status" class="readout">
-          Declining at or {{ chosen.isConfidence ? "below" : "above" }} {{ point.threshold.toPrecision(4) }} keeps
+          Declining at or {{ chosen.isConfidence ? "below" : "above" }} {{ threshold(point.threshold) }} keeps
           <strong>{{ percent(point.coverage) }}</strong> of the rows, with R-Acc
           <strong>{{ figure(1 - (point.risk ?? 0)) }}</strong> and A-F1 <strong>{{ figure(point.f1) }}</strong>.
         </p>

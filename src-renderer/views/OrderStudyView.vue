@@ -27,15 +27,16 @@ const partners =
       !other.provenance.design?.adaptive &&
       ordersOf(other) === ordersOf(run),
   ) ?? [];
+const folderOf = ({ origins }: Run["provenance"]) => origins[0].replace(/[^\\/]*$/, "");
 const isOwnTraining = ({ name, provenance }: Run) =>
   name !== run.name &&
   name === run.name.replace(/(devtest|test|validation|dev)$/, "train") &&
   provenance.scorer?.sha256 === run.provenance.scorer?.sha256 &&
-  String(provenance.design?.options?.length) === String(run.provenance.design?.options?.length);
+  folderOf(provenance) === folderOf(run.provenance);
 
 const partner = ref(partners.findIndex(isOwnTraining) + 1);
 const scenario = ref(run.provenance.design?.scenario === "mcq" ? 1 : 0);
-const useCensor = ref(true);
+const useCensor = ref(false);
 const untilConverged = ref(false);
 const tab = ref<(typeof TABS)[number]>(TABS[0]);
 

@@ -63,11 +63,6 @@ const facts = computed(() => {
   <NCollapse v-if="run.provenance.prompt" class="panel">
     <NCollapseItem title="The exact prompt">
       <pre>{{ run.provenance.prompt.template }}</pre>
-      <p class="small muted">
-        The prefill is “{{ run.provenance.prompt.prefills.choice }}” for choices and “{{
-          run.provenance.prompt.prefills.noul
-        }}” for yes/no questions.
-      </p>
     </NCollapseItem>
   </NCollapse>
 </template>

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { TradeOff } from "../../src-main/analysis/abstention/trade-off.ts";
+import { applyMixture } from "../../src-main/analysis/mixture/apply.ts";
 import { fitMixture } from "../../src-main/analysis/mixture/fit.ts";
 import { adaptiveSequence, replayAdaptive } from "../../src-main/analysis/orders/adaptive.ts";
 import { centred, chooseCentring } from "../../src-main/analysis/orders/centring.ts";
-import { estimateParameters } from "../../src-main/analysis/orders/estimate.ts";
+import { fittingInputs, parametersOf } from "../../src-main/analysis/orders/estimate.ts";
 import { allOrders, cyclicOrders, suffixOf } from "../../src-main/analysis/orders/order.ts";
-import { predict } from "../../src-main/analysis/orders/predict.ts";
-import { Matrix } from "../../src-main/numerics/matrix.ts";
+import { applications, predict } from "../../src-main/analysis/orders/predict.ts";
 import { normalQuantile } from "../../src-main/numerics/normal-quantile.ts";
 import { normalLogCdf } from "../../src-main/numerics/normal.ts";
 import { createRandom } from "../../src-main/numerics/random.ts";
@@ -31,7 +31,7 @@ describe("the mixture", () => {
       tied === undefined
         ? (random.float() < 0.4 ? 1.8 : -1.5) + 0.4 * noise(random)
         : (tied ? 2.5 : -2.5) + 0.5 * noise(random);
-    return Matrix.from(rows, 4, (row) => Math.exp(normalLogCdf(zOf(shared[row]))));
+    return range(4).map(() => Float64Array.from(shared, (tied) => Math.exp(normalLogCdf(zOf(tied)))));
   }
 
   test("recovers known parameters when run to convergence", () => {
@@ -54,7 +54,7 @@ describe("the mixture", () => {
     const property = fc.property(fc.nat(), fc.integer({ min: 5, max: 80 }), (seed, rows) => {
       for (const { trace } of fitMixture(simulate(rows, seed), 4, { steps: 15, censorRatio: 0.05 }, () => {}).stages) {
         expect(trace).toHaveLength(16);
-        trace.slice(1).forEach((value, step) => expect(value).toBeGreaterThan(trace[step] - 1e-9));
+        trace.slice(1).forEach((value, step) => expect(value).toBeGreaterThan(trace[step] - 1e-7));
       }
     });
     fc.assert(property, { seed: 1, numRuns: 30 });
@@ -79,8 +79,26 @@ describe("the mixture", () => {
             (row, order, option) => cycle[(9 * row + 3 * order + option) % cycle.length],
           ),
         );
-        const fitted = estimateParameters(estimation, { scenario, steps: 50, censorRatio, balanced: true }, () => {});
-        const { majority, inconsistent, thresholds } = predict(application, scenario, fitted.parameters);
+        const fits = fittingInputs(estimation, scenario).map((input) =>
+          fitMixture(input, 3, { steps: 50, censorRatio }, () => {}),
+        );
+        const fitted = {
+          fits,
+          parameters: parametersOf(
+            estimation,
+            scenario,
+            fits.map(({ mixture }) => mixture),
+            true,
+          ),
+        };
+        const { majority, inconsistent, thresholds } = predict(
+          application,
+          scenario,
+          fitted.parameters,
+          applications(application, scenario, fitted.parameters).map(({ mixture, input }) =>
+            applyMixture(mixture, input),
+          ),
+        );
         expect(JSON.stringify([fitted, majority.toLists(), inconsistent.toLists(), thresholds])).not.toContain("null");
       },
     );

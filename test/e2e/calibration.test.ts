@@ -35,7 +35,7 @@ browserTest(
     await page.getByText(/Scoring: \d+ of 90 rows, .* rows\/s, .* left/).waitFor();
     await page.getByRole("button", { name: "Cancel" }).click();
     await page.getByRole("button", { name: "Resume" }).click();
-    await page.getByText(/· 90 rows$/).waitFor();
+    await page.getByText(/^Run 1 .*· 90 rows$/).waitFor();
     await page.getByRole("region", { name: /^Job/ }).waitFor({ state: "detached" });
 
     const { groups } = await credenceJson(["calibrate", out]);

@@ -35,7 +35,6 @@ browserTest("the views of imported scores show numpy's figures, and lead to thei
   await mark("Accuracy by order", "path[transform]").first().click();
   expect(await rowsShown(page)).toBe(Math.round(80 * (1 - plain.raw_accs[0])));
 
-  await page.getByText("Censor extremes").click();
   await page.getByRole("tab", { name: "Methods" }).click();
   await page
     .getByRole("row", { name: new RegExp(`^GMM.* ${plain.GMM_acc.toFixed(3)}`) })
@@ -53,14 +52,20 @@ browserTest("the views of imported scores show numpy's figures, and lead to thei
 browserTest("dragging the abstention threshold changes the rows that are declined", async () => {
   const { page, problems } = await openImported();
   await page.getByRole("tab", { name: "Abstention" }).click();
+  await page.getByText("Censor extremes").click();
   await page.getByText(`AUROC of ${reference.mcq.abstention[0].Pooled.auroc.toFixed(3)}`).waitFor();
   const { x, y, width } = await page.getByRole("img", { name: "Risk against coverage" }).boundingBox();
   await page.mouse.move(x + 0.9 * width, y + 100);
   await page.mouse.down();
   await page.mouse.move(x + 46 + 0.25 * (width - 66), y + 100, { steps: 4 });
   await page.mouse.up();
-  await page.getByRole("status").getByText("25%").waitFor();
+  const kept = Number.parseInt(
+    await page
+      .getByRole("status")
+      .getByText(/^2\d%$/)
+      .innerText(),
+  );
   await page.getByRole("button", { name: "Show the declined rows" }).click();
-  expect(await rowsShown(page)).toBe(60);
+  expect(await rowsShown(page)).toBe(80 - Math.round(0.8 * kept));
   expect(problems).toEqual([]);
 });

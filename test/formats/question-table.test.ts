@@ -43,6 +43,10 @@ describe("multiple-choice tables", () => {
     expect(await read(name, content)).toEqual(EXPECTED);
   });
 
+  test("a passage goes with its question", async () => {
+    expect((await read("a.csv", "context,question,A,B,answer\np,q,x,y,A"))[0][0]).toBe("context: p\nquestion: q");
+  });
+
   test("an answer that could be an option or an index is never guessed", async () => {
     const table = "question,A,B,C,answer\n1+1,2,1,0,2";
     await expect(read("a.csv", table)).rejects.toThrow(
@@ -71,6 +75,11 @@ describe("classification tables", () => {
       ["four", "neg|pos", 1],
       ["five", "neg|pos", 1],
     ]);
+  });
+
+  test("a numeric label that is one of the options means that option", async () => {
+    const rows = jsonl([1, 4].map((label) => ({ text: "t", label })));
+    expect((await read("a.jsonl", rows, { options: [..."12345"] })).map(([, , gold]) => gold)).toEqual([0, 3]);
   });
 
   test("given options keep their order, labels may index them, and several columns make one text", async () => {

@@ -55,6 +55,25 @@ describe("a file as people save it reads as the clean one does", () => {
   });
 });
 
+test("quotes in an unquoted TSV are text, and swallow no rows", async () => {
+  const texts = ['"never closed', "plain", '"Great" film', 'a screen of 15"'];
+  const path = scratchFile(
+    "a.tsv",
+    `text\tlabel\n${texts
+      .map((text) => `${text}\tx\n`)
+      .join("")
+      .repeat(10_000)}"say ""hi"""\tx`,
+  );
+  expect((await read(path)).map(({ text }) => text)).toEqual([...Array(10_000).fill(texts).flat(), 'say "hi"']);
+});
+
+test("a table of one column keeps its semicolons, and a long id its digits", async () => {
+  expect((await read(scratchFile("a.csv", "text\na; b\nc; d"))).map(({ text }) => text)).toEqual(["a; b", "c; d"]);
+  expect((await read(scratchFile("a.jsonl", '{"text": "a", "label": 1234567890123456789}')))[0].label).toBe(
+    "1234567890123456789",
+  );
+});
+
 test("Parquet class labels get their names, and −1 is no label", async () => {
   expect(await read(fixturePath("class-labels.parquet"))).toEqual([
     { text: "lovely café", label: "good" },

@@ -32,6 +32,8 @@ function withByteLevelTokenizer(pattern) {
     { type: "ByteLevel", add_prefix_space: false, use_regex: false },
   ];
   const definition = {
+    normalizer: { type: "NFC" },
+    post_processor: { type: "ByteLevel" },
     pre_tokenizer: { type: "Sequence", pretokenizers },
     model: { type: "BPE", vocab: { a: 0, ["__proto__"]: 1 }, merges: [["a", "a"]] },
   };
@@ -51,7 +53,12 @@ test.each([
   ],
 ])("the %s pre-tokenizer is known by its pattern", async (name, pattern) => {
   const { metadata } = await gguf(await convert(withByteLevelTokenizer(pattern)), { allowLocalFile: true });
-  expect(metadata).toMatchObject({ "tokenizer.ggml.pre": name, "tokenizer.ggml.merges": ["a a"] });
+  expect(metadata).toMatchObject({
+    "tokenizer.ggml.pre": name,
+    "tokenizer.ggml.merges": ["a a"],
+    "tokenizer.ggml.normalizer.nfc": true,
+    "tokenizer.ggml.add_bos_token": false,
+  });
   expect(metadata["tokenizer.ggml.tokens"].slice(0, 3)).toEqual(["a", "__proto__", "[PAD2]"]);
 });
 

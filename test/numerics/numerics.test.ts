@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { binomialUpperTail, wilsonInterval } from "../../src-main/numerics/binomial.ts";
 import { bootstrap } from "../../src-main/numerics/bootstrap.ts";
 import { convexMinimum } from "../../src-main/numerics/convex-minimum.ts";
-import { quantiles } from "../../src-main/numerics/quantile.ts";
+import { quantiles } from "../../src-main/numerics/sorted.ts";
 import { createRandom, shuffled } from "../../src-main/numerics/random.ts";
 import { logSumExp, softmax } from "../../src-main/numerics/softmax.ts";
 import { range, sum } from "../../src-main/numerics/vectors.ts";

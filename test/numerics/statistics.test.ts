@@ -18,6 +18,7 @@ test.each(reference.normal.tails)(
   "the tail below %f has scipy's mass and moments",
   (bound, logMass, mean, variance) => {
     const tail = lowerTail(bound);
+    expect(tail.logMass / logMass).toBeCloseTo(1, 13);
     expect(
       largestGap([tail.logMass, tail.mean, tail.meanSquare - tail.mean ** 2], [logMass, mean, variance]),
     ).toBeLessThan(1e-8);

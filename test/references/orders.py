@@ -75,7 +75,7 @@ spread = stats.bootstrap((*scores, wrong), gap, paired=True, vectorized=False, n
 roc = dict(wrong=wrong.astype(int).tolist(), scores=scores.tolist(), auroc=roc_auc_score(wrong, scores[0]), difference=gap(*scores, wrong), standardError=spread)
 
 points = [1e-310, 1e-300, 1e-20, 1e-6, 0.02463362768686559, 0.13, 0.3, 0.5, 0.9, 1 - 1e-6, 1 - 1e-15]
-tails = [[b, special.log_ndtr(b), *stats.truncnorm(-np.inf, b).stats("mv")] for b in [-30.0, -6.0, -1.0, 0.0, 2.0, 12.0]]
+tails = [[b, special.log_ndtr(b), *stats.truncnorm(-np.inf, b).stats("mv")] for b in [-30.0, -6.0, -2.0, -1.99, -1.0, 0.0, 2.0, 12.0]]
 normal = dict(quantiles=[[p, special.ndtri(p)] for p in points], tails=np.array(tails).tolist())
 
 rounded = json.loads(json.dumps(cases), parse_float=lambda text: float(f"{float(text):.11g}"))

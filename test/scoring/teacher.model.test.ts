@@ -113,7 +113,9 @@ test("a text that is cut to the very limit of the context is read without a cont
   await read(teacher, [long]);
   // Had the first reading shifted the context, the second would find nothing cached.
   expect(teacher.usage).toMatchObject({ promptTokens: 510, evaluatedTokens: 256 });
-  expect(teacher.prompts.write(long.question, long.prefill).text).toMatch(/word ?\n\nA\. weather.*Answer:$/s);
+  expect(teacher.prompts.write(long.question, long.prefill).text).toMatch(
+    /Text: (word )+\w*\n\nA\. weather.*Answer:$/s,
+  );
 });
 
 test("a model file that is cut short is refused with the remedy", async () => {

@@ -35,7 +35,7 @@ export async function openPage(url, options = {}) {
     "request",
     (request) => new URL(request.url()).origin !== new URL(url).origin && problems.push(request.url()),
   );
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(url);
   return { page, problems, close: () => browser.close() };
 }

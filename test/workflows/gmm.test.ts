@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call } from "../../src-main/api/index.ts";
 import { credence, credenceJson } from "../support/cli.ts";
@@ -189,12 +189,39 @@ test("nothing is learned from placeholder labels, or from the rows that are repo
   expect(context.notes.join()).toMatch(/placeholder.*ones reported on.*placeholder/);
 });
 
+test("an export replaces an earlier one whole, and never someone else's files", async () => {
+  const [context, out] = [testContext(), `${scratch()}/llama3-`];
+  const { folder } = orderFiles("classification");
+  const cyclic = orderFiles("classification", (rows, name) => (/_(012|120|201)/.test(name) ? rows : undefined)).folder;
+  for (const from of [folder, cyclic]) {
+    const { runs } = await call("runs.import", { folder: from }, context);
+    await call("runs.export", { id: runs[0].id, out }, context);
+  }
+  const {
+    runs: [again],
+  } = await call("runs.import", { folder: dirname(out) }, context);
+  expect(again.provenance.design.orders).toHaveLength(3);
+  await expect(call("runs.export", { id: again.id, out: `${folder}/train_results_` }, context)).rejects.toThrow(
+    "not written by Credence",
+  );
+});
+
 describe("bad input names its file and line", () => {
   const inOneFile = (change) => (rows, name) => (name === "test_results_2301.jsonl" ? change(rows) : rows);
   const third = (changes) => inOneFile((rows) => rows.with(2, { ...rows[2], ...changes }));
 
   test.each([
     [inOneFile(() => undefined), {}, /test_results_2301\.jsonl is missing/],
+    [
+      (rows, name) => (name === "train_results_2301.jsonl" ? undefined : rows),
+      {},
+      /train_results_2301\.jsonl is missing/,
+    ],
+    [
+      (rows, name) => rows.map((row) => ({ ...row, option_names: [...(name.startsWith("test") ? "abdc" : "abcd")] })),
+      {},
+      /Option 2 is "c" in the estimation data but "d"/,
+    ],
     [inOneFile((rows) => rows.slice(0, -1)), {}, /2301\.jsonl has 79 rows but .*0123\.jsonl has 80/],
     [inOneFile((rows) => [...rows, rows[0]]), {}, /2301\.jsonl has 81 rows/],
     [third({ id: "other" }), {}, /2301\.jsonl, line 3: the id is "other", where .* has "q2"/],

@@ -1,6 +1,5 @@
 import { placementsOf, type Placements } from "../../numerics/auroc.ts";
-import { quantiles } from "../../numerics/quantile.ts";
-import { Sorted } from "../../numerics/sorted.ts";
+import { quantiles, Sorted } from "../../numerics/sorted.ts";
 import { argMax, range } from "../../numerics/vectors.ts";
 
 /** What declining at one threshold does to the labelled rows. */

@@ -6,12 +6,17 @@ export type DrawnQuestion = { gold: number; shown: number[] } & (
   { type: "choice"; labels: number[] } | { type: "noul"; candidate: number }
 );
 
-/** How a yes/no row's options, false and true, are put to the teacher. */
-export const YES_NO = ["no", "yes"];
-
-export function yesNoInstruction(label: string, description = "", instruction?: string): string {
+/** The no and the yes both name the label: on bare words, a small model answers the same letter every time. */
+export function yesNoQuestion(
+  label: string,
+  description = "",
+  asked?: string,
+): { instruction: string; wordings: string[] } {
   const candidate = `"${label}"${description && ` (${description})`}`;
-  return instruction ? `${instruction} Is the answer ${candidate}?` : `Does the label ${candidate} fit the text?`;
+  return {
+    instruction: asked ? `${asked} Is the answer ${candidate}?` : `Does the label ${candidate} fit the text?`,
+    wordings: [`no, not ${label}`, `yes, ${label}`],
+  };
 }
 
 const YES_NO_SHARE = 0.3;

@@ -1,6 +1,6 @@
 import { wilsonInterval, type Interval } from "../../numerics/binomial.ts";
 import { MAX_DRAWS, RESAMPLES } from "../../numerics/bootstrap.ts";
-import { quantiles } from "../../numerics/quantile.ts";
+import { quantiles } from "../../numerics/sorted.ts";
 import type { Random } from "../../numerics/random.ts";
 import { mean, range, sum } from "../../numerics/vectors.ts";
 import type { Outcomes } from "./outcomes.ts";

@@ -1,8 +1,8 @@
-import type { Matrix } from "../../numerics/matrix.ts";
 import { logAddExp } from "../../numerics/softmax.ts";
 import { zScores } from "./fit.ts";
-import { yesState, type Mixture } from "./mixture.ts";
-import { observe, Posterior } from "./posterior.ts";
+import { yesState, type Columns, type Mixture } from "./mixture.ts";
+import { observe } from "./observations.ts";
+import { Posterior } from "./posterior.ts";
 
 export interface MixtureScores {
   /** The probability that at least half of the orders are in the yes state. */
@@ -11,48 +11,53 @@ export interface MixtureScores {
   logOdds: Float64Array;
   /** The probability that the orders' states differ. */
   inconsistent: Float64Array;
-  /** The probability of the tied part. */
-  tied: Float64Array;
+  /** The probability of the free part. */
+  free: Float64Array;
 }
 
 /** Log-odds stay finite where a count's probability underflows. */
 const safeLog = (value: number) => Math.log(Math.max(value, Number.MIN_VALUE));
 
-/** The Poisson-binomial distribution of how many dimensions are in the yes state. */
-function countYes(states: Float64Array, yes: number, counts: Float64Array): void {
-  counts.fill(0)[0] = 1;
-  for (let k = 0; k < counts.length - 1; k++) {
-    const isYes = states[2 * k + yes],
-      isNo = states[2 * k + 1 - yes];
-    for (let count = k + 1; count > 0; count--) counts[count] = counts[count] * isNo + counts[count - 1] * isYes;
-    counts[0] *= isNo;
+/** The Poisson-binomial distribution of how many of a row's dimensions are in the yes state. */
+function countYes(states: Float64Array[], row: number, yes: number, counts: Float64Array): void {
+  counts[0] = 1;
+  for (let k = 0; k < states.length; k++) {
+    const isYes = states[k][2 * row + yes],
+      isNo = states[k][2 * row + 1 - yes];
+    let oneFewer = 0;
+    for (let count = 0; count <= k; count++) {
+      const before = counts[count];
+      counts[count] = before * isNo + oneFewer * isYes;
+      oneFewer = before;
+    }
+    counts[k + 1] = oneFewer * isYes;
   }
 }
 
-export function applyMixture(mixture: Mixture, probabilities: Matrix): MixtureScores {
-  const { rows, width } = probabilities;
-  const posterior = new Posterior(mixture, observe(zScores(probabilities), mixture));
-  const { weights, logJoint, states } = posterior;
+export function applyMixture(mixture: Mixture, probabilities: Columns): MixtureScores {
+  const posterior = new Posterior(observe(zScores(probabilities), mixture));
+  posterior.update(mixture);
+  const { tied, free, logTied, logPath, otherPaths, states } = posterior;
   const yes = yesState(mixture);
-  const counts = new Float64Array(width + 1);
-  const [majority, logOdds, inconsistent, tied] = [0, 1, 2, 3].map(() => new Float64Array(rows));
-  for (let row = 0; row < rows; row++) {
-    posterior.evaluate(row);
-    countYes(states, yes, counts);
+  const orders = probabilities.length;
+  const counts = new Float64Array(orders + 1);
+  const [majority, logOdds, inconsistent] = [0, 1, 2].map(() => new Float64Array(free.length));
+  for (let row = 0; row < free.length; row++) {
+    countYes(states, row, yes, counts);
     let most = 0,
       fewer = 0,
       mixed = 0;
-    for (let count = 0; count <= width; count++) {
-      if (2 * count >= width) most += counts[count];
+    for (let count = 0; count <= orders; count++) {
+      if (2 * count >= orders) most += counts[count];
       else fewer += counts[count];
-      if (count > 0 && count < width) mixed += counts[count];
+      if (count > 0 && count < orders) mixed += counts[count];
     }
-    majority[row] = Math.min(1, weights[yes] + weights[2] * most);
+    const logFree = logPath[row] + Math.log(otherPaths[row]);
+    majority[row] = Math.min(1, tied[2 * row + yes] + free[row] * most);
     logOdds[row] =
-      logAddExp(logJoint[yes], logJoint[2] + safeLog(most)) -
-      logAddExp(logJoint[1 - yes], logJoint[2] + safeLog(fewer));
-    inconsistent[row] = Math.min(1, weights[2] * mixed);
-    tied[row] = 1 - weights[2];
+      logAddExp(logTied[2 * row + yes], logFree + safeLog(most)) -
+      logAddExp(logTied[2 * row + 1 - yes], logFree + safeLog(fewer));
+    inconsistent[row] = Math.min(1, free[row] * mixed);
   }
-  return { majority, logOdds, inconsistent, tied };
+  return { majority, logOdds, inconsistent, free };
 }

@@ -1,10 +1,10 @@
-import { Matrix } from "../../numerics/matrix.ts";
 import { normalQuantile } from "../../numerics/normal-quantile.ts";
-import { quantiles } from "../../numerics/quantile.ts";
-import { mean, range, variance } from "../../numerics/vectors.ts";
-import { emStep, MIN_VARIANCE } from "./em-step.ts";
-import type { Mixture } from "./mixture.ts";
-import { observe } from "./posterior.ts";
+import { quantiles, Sorted } from "../../numerics/sorted.ts";
+import { mean, variance } from "../../numerics/vectors.ts";
+import { maximise, MIN_VARIANCE } from "./maximise.ts";
+import type { Columns, Mixture } from "./mixture.ts";
+import { observe } from "./observations.ts";
+import { Posterior } from "./posterior.ts";
 
 export interface FitSettings {
   /** Steps in each stage, or null to run until the likelihood stops rising. */
@@ -23,17 +23,22 @@ export interface FitStage {
 const TOLERANCE = 1e-8;
 const MAX_STEPS = 5000;
 
-export function zScores({ rows, width, values }: Matrix): Matrix {
-  return new Matrix(rows, width, values.map(normalQuantile));
+/** A weight below this moves no parameter by more than rounding does, so its row is skipped for that part. */
+const NEGLIGIBLE = 1e-13;
+
+export function zScores(probabilities: Columns): Columns {
+  return probabilities.map((column) => {
+    const z = new Float64Array(column.length);
+    for (let row = 0; row < z.length; row++) z[row] = normalQuantile(column[row]);
+    return z;
+  });
 }
 
 /** Each dimension is split at its median, and the halves start both parts. */
-function startingMixture(z: Matrix, optionCount: number): Mixture {
-  const halves = range(z.width).map((k) => {
-    const column = z.column(k);
-    const [median] = quantiles(column, [0.5]);
-    const upper = column.filter((value) => value > median);
-    return [upper.length > 0 ? upper : column, column.filter((value) => value <= median)];
+function startingMixture(sorted: Sorted[], optionCount: number): Mixture {
+  const halves = sorted.map((column) => {
+    const lower = column.countBelow(column.quantile(0.5), true);
+    return [column.values.subarray(lower < column.length ? lower : 0), column.values.subarray(0, lower)];
   });
   const byState = (statistic: (half: Float64Array) => number) =>
     [0, 1].map((state) => halves.map((pair) => statistic(pair[state])));
@@ -42,25 +47,27 @@ function startingMixture(z: Matrix, optionCount: number): Mixture {
   return { lambda: 0.5, pi, rho: pi.map((share) => halves.map(() => share)), mu: [mu, mu], sigma: [sigma, sigma] };
 }
 
-/** Fits one mixture to rows of K probabilities. It uses no labels. */
+/** Fits one mixture to rows of K probabilities by expectation–maximisation. It uses no labels. */
 export function fitMixture(
-  probabilities: Matrix,
+  probabilities: Columns,
   optionCount: number,
   settings: FitSettings,
   onStep: () => void,
 ): { mixture: Mixture; stages: FitStage[] } {
   const z = zScores(probabilities);
-  let mixture = startingMixture(z, optionCount);
+  let mixture = startingMixture(
+    z.map((column) => new Sorted(column)),
+    optionCount,
+  );
   const run = (stage: FitStage["stage"]): FitStage => {
-    const observations = observe(z, mixture);
+    const posterior = new Posterior(observe(z, mixture));
     const trace: number[] = [];
     for (let steps = 0; ; steps++) {
-      const { logLikelihood, next } = emStep(mixture, observations);
-      const converged = steps > 0 && Math.abs(logLikelihood - trace[steps - 1]) < TOLERANCE;
-      trace.push(logLikelihood);
+      trace.push(posterior.update(mixture, Math.log(NEGLIGIBLE)));
+      const converged = steps > 0 && Math.abs(trace[steps] - trace[steps - 1]) < TOLERANCE;
       if (steps === (settings.steps ?? MAX_STEPS) || (settings.steps === null && converged))
         return { stage, trace, converged };
-      mixture = next;
+      mixture = maximise(mixture, posterior, NEGLIGIBLE);
       onStep();
     }
   };
@@ -68,9 +75,7 @@ export function fitMixture(
   const stages = [run("plain")];
   const ratio = settings.censorRatio;
   if (ratio !== null) {
-    const bounds = range(z.width).map((k) =>
-      quantiles(probabilities.column(k), [ratio, 1 - ratio]).map(normalQuantile),
-    );
+    const bounds = probabilities.map((column) => quantiles(column, [ratio, 1 - ratio]).map(normalQuantile));
     mixture = { ...mixture, left_censor: bounds.map(([left]) => left), right_censor: bounds.map(([, right]) => right) };
     stages.push(run("censored"));
   }

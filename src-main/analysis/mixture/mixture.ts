@@ -19,6 +19,9 @@ export interface Mixture {
   right_censor?: number[];
 }
 
+/** For each of the K dimensions, every row's value. */
+export type Columns = Float64Array[];
+
 export const TIED = 0;
 export const FREE = 1;
 

@@ -1,132 +1,178 @@
 import { expNegative } from "../../numerics/exp-negative.ts";
-import type { Matrix } from "../../numerics/matrix.ts";
-import { LOG_SQRT_2PI, lowerTail } from "../../numerics/normal.ts";
-import { FREE, type Mixture } from "./mixture.ts";
+import { logDensityOf, type LogDensity } from "./component.ts";
+import { FREE, TIED, type Mixture } from "./mixture.ts";
+import type { Dimension } from "./observations.ts";
 
-/** z-scores, with where each lies: 0 within its bounds, LEFT or RIGHT beyond one. */
-export interface Observations {
-  z: Matrix;
-  sides: Uint8Array;
+function relativeTo(base: LogDensity, { square, linear, constant, left, right }: LogDensity): LogDensity {
+  return {
+    square: square - base.square,
+    linear: linear - base.linear,
+    constant: constant - base.constant,
+    left: left - base.left,
+    right: right - base.right,
+  };
 }
 
-export const LEFT = 1;
-export const RIGHT = 2;
-
-/** Components are numbered 2 · part + state, and slot 4k + component holds one of them for dimension k. */
-export const COMPONENTS = 4;
-
-export function observe(z: Matrix, { left_censor: left, right_censor: right }: Mixture): Observations {
-  const sides = new Uint8Array(z.values.length);
-  if (left && right) {
-    for (let at = 0, k = 0; at < sides.length; at++, k = at % z.width)
-      sides[at] = z.values[at] <= left[k] ? LEFT : z.values[at] >= right[k] ? RIGHT : 0;
-  }
-  return { z, sides };
-}
-
-/** A component's tail beyond a bound: the log of its mass, and the moments of z − μ there. */
-export function tailOf(
-  mixture: Mixture,
-  slot: number,
-  side: number,
-): { logMass: number; mean: number; meanSquare: number } {
-  const [part, state, k] = [(slot >> 1) & 1, slot & 1, slot >> 2];
-  const bound = (side === LEFT ? mixture.left_censor : mixture.right_censor)?.[k];
-  if (bound === undefined) return { logMass: 0, mean: 0, meanSquare: 0 };
-  const deviation = Math.sqrt(mixture.sigma[part][state][k]) * (side === LEFT ? 1 : -1);
-  const tail = lowerTail((bound - mixture.mu[part][state][k]) / deviation);
-  return { logMass: tail.logMass, mean: tail.mean * deviation, meanSquare: tail.meanSquare * deviation ** 2 };
-}
-
-/** The hidden states of one row at a time. This is the inner loop of every fit, so it allocates nothing. */
+/**
+ * The hidden states of every row. This is the inner loop of a fit, so it goes one dimension at a time and reuses its
+ * arrays. Densities are relative to that of the free part with every dimension in state 1, which saves a quarter of the work.
+ */
 export class Posterior {
-  /** Logs of the joint density with (tied, state 0), (tied, state 1) and the free part. */
-  readonly logJoint = new Float64Array(3);
-  /** The same, as posterior probabilities. */
-  readonly weights = new Float64Array(3);
-  /** Given the free part, the probability of state j in dimension k, at 2k + j. */
-  readonly states: Float64Array;
-  readonly means: Float64Array;
-  readonly #sharpness: Float64Array;
-  /** At 3 · slot + side: the log of the peak density, or of a tail's mass, with log ρ added in the free part. */
-  readonly #logLevels: Float64Array;
-  readonly #logPriors: Float64Array;
-  readonly #observations: Observations;
+  readonly dimensions: Dimension[];
+  /** At 2 · row + state: the log of the row's joint density with the tied part. */
+  readonly logTied: Float64Array;
+  /** The free part's joint density is e^logPath, that of its likeliest states, times `otherPaths`. */
+  readonly logPath: Float64Array;
+  readonly otherPaths: Float64Array;
+  /** Posterior probabilities of the tied part, at 2 · row + state, and of the free part. */
+  readonly tied: Float64Array;
+  readonly free: Float64Array;
+  /** For each dimension, at 2 · row + state: the state's probability given the free part. Only `freeRows` are filled. */
+  readonly states: Float64Array[];
+  /** The rows whose free part is not negligible. */
+  freeRows: Int32Array;
+  readonly #rowList: Int32Array;
 
-  constructor(mixture: Mixture, observations: Observations) {
-    const { lambda, pi, rho, mu, sigma } = mixture;
-    const slots = COMPONENTS * observations.z.width;
-    this.#observations = observations;
-    this.#logPriors = Float64Array.of(lambda * pi[0], lambda * pi[1], 1 - lambda).map(Math.log);
-    this.states = new Float64Array(slots / 2);
-    this.means = new Float64Array(slots);
-    this.#sharpness = new Float64Array(slots);
-    this.#logLevels = new Float64Array(3 * slots);
-    for (let slot = 0; slot < slots; slot++) {
-      const [part, state, k] = [(slot >> 1) & 1, slot & 1, slot >> 2];
-      const logShare = part === FREE ? Math.log(rho[state][k]) : 0;
-      this.means[slot] = mu[part][state][k];
-      this.#sharpness[slot] = 0.5 / sigma[part][state][k];
-      this.#logLevels[3 * slot] = logShare - LOG_SQRT_2PI - 0.5 * Math.log(sigma[part][state][k]);
-      for (const side of [LEFT, RIGHT])
-        this.#logLevels[3 * slot + side] = logShare + tailOf(mixture, slot, side).logMass;
+  constructor(dimensions: Dimension[]) {
+    const rows = dimensions[0].z.length;
+    this.dimensions = dimensions;
+    [this.logPath, this.otherPaths, this.free] = [0, 1, 2].map(() => new Float64Array(rows));
+    [this.logTied, this.tied] = [0, 1].map(() => new Float64Array(2 * rows));
+    this.states = dimensions.map(() => new Float64Array(2 * rows));
+    this.freeRows = this.#rowList = new Int32Array(rows);
+  }
+
+  /** Returns the mean log-likelihood. A free part that surely weighs under e^logNegligible is taken as 0, which is quicker. */
+  update(mixture: Mixture, logNegligible = -Infinity): number {
+    const { lambda, pi } = mixture;
+    const rows = this.free.length;
+    const logStarts = pi.map((share) => Math.log(lambda * share));
+    let logBase = 0;
+    this.logTied.fill(0);
+    this.logPath.fill(Math.log(1 - lambda));
+    this.dimensions.forEach((dimension, k) => {
+      const [tied0, tied1, free0, base] = [TIED, FREE].flatMap((part) =>
+        [0, 1].map((state) => logDensityOf(mixture, part, state, k)),
+      );
+      const [first, second, odds] = [tied0, tied1, free0].map((density) => relativeTo(base, density));
+      const { left, right, sum, sumOfSquares } = dimension;
+      logBase +=
+        base.square * sumOfSquares +
+        base.linear * sum +
+        base.constant * (rows - left.length - right.length) +
+        base.left * left.length +
+        base.right * right.length;
+      logStarts[0] += first.constant;
+      logStarts[1] += second.constant;
+      this.#addWithinBounds(
+        dimension.z,
+        this.states[k],
+        first.square,
+        first.linear,
+        second.square,
+        second.linear,
+        odds.square,
+        odds.linear,
+        odds.constant,
+      );
+      for (const side of ["left", "right"] as const) {
+        this.#correctCensored(
+          dimension[side],
+          this.states[k],
+          first[side] - first.constant,
+          second[side] - second.constant,
+          odds[side],
+        );
+      }
+    });
+    this.#findFreeRows(logStarts[0], logStarts[1], logNegligible - this.dimensions.length * Math.LN2);
+    for (const states of this.states) this.#weighStates(states);
+    return (logBase + this.#weighParts()) / rows;
+  }
+
+  /** Leaves the log-odds of free state 0 in its place in `states`. The tied part's constants are added once, later. */
+  #addWithinBounds(
+    column: Float64Array,
+    states: Float64Array,
+    square0: number,
+    linear0: number,
+    square1: number,
+    linear1: number,
+    square: number,
+    linear: number,
+    constant: number,
+  ): void {
+    const { logTied, logPath } = this;
+    for (let row = 0; row < column.length; row++) {
+      const z = column[row];
+      const logOdds = (square * z + linear) * z + constant;
+      logTied[2 * row] += (square0 * z + linear0) * z;
+      logTied[2 * row + 1] += (square1 * z + linear1) * z;
+      states[2 * row] = logOdds;
+      // max(logOdds, 0), without a branch that cannot be predicted.
+      logPath[row] += 0.5 * (logOdds + Math.abs(logOdds));
     }
   }
 
-  /** Fills the fields for this row, and returns its log-likelihood. */
-  evaluate(row: number): number {
-    const {
-      z: { values, width },
-      sides,
-    } = this.#observations;
-    const { means, states, logJoint, weights } = this;
-    const sharpness = this.#sharpness,
-      levels = this.#logLevels;
-    let tied0 = this.#logPriors[0],
-      tied1 = this.#logPriors[1],
-      free = this.#logPriors[2];
-    // Π(1 + smaller/larger) lies in [1, 2^K], so one logarithm serves the whole row.
-    let product = 1;
-    for (let k = 0, at = row * width; k < width; k++, at++) {
-      const slot = COMPONENTS * k,
-        side = sides[at],
-        level = 3 * slot + side;
-      let free0 = levels[level + 6],
-        free1 = levels[level + 9];
-      tied0 += levels[level];
-      tied1 += levels[level + 3];
-      if (side === 0) {
-        const z = values[at];
-        const gap0 = z - means[slot],
-          gap1 = z - means[slot + 1],
-          gap2 = z - means[slot + 2],
-          gap3 = z - means[slot + 3];
-        tied0 -= sharpness[slot] * gap0 * gap0;
-        tied1 -= sharpness[slot + 1] * gap1 * gap1;
-        free0 -= sharpness[slot + 2] * gap2 * gap2;
-        free1 -= sharpness[slot + 3] * gap3 * gap3;
-      }
-      const likelier = free0 >= free1 ? 0 : 1;
-      const ratio = expNegative(Math.abs(free0 - free1));
-      const share = 1 / (1 + ratio);
-      states[2 * k + likelier] = share;
-      states[2 * k + 1 - likelier] = ratio * share;
-      free += likelier === 0 ? free0 : free1;
-      product *= 1 + ratio;
+  #correctCensored(rows: number[], states: Float64Array, tied0: number, tied1: number, logOdds: number): void {
+    for (const row of rows) {
+      this.logTied[2 * row] += tied0;
+      this.logTied[2 * row + 1] += tied1;
+      this.logPath[row] += Math.max(logOdds, 0) - Math.max(states[2 * row], 0);
+      states[2 * row] = logOdds;
     }
-    free += Math.log(product);
+  }
 
-    const largest = Math.max(tied0, tied1, free);
-    const weight0 = expNegative(largest - tied0),
-      weight1 = expNegative(largest - tied1),
-      weight2 = expNegative(largest - free);
-    const total = weight0 + weight1 + weight2;
-    logJoint[0] = tied0;
-    logJoint[1] = tied1;
-    logJoint[2] = free;
-    weights[0] = weight0 / total;
-    weights[1] = weight1 / total;
-    weights[2] = weight2 / total;
-    return largest + Math.log(total);
+  #findFreeRows(logStart0: number, logStart1: number, logLimit: number): void {
+    const { logTied, logPath, otherPaths } = this;
+    const rows = this.#rowList;
+    let count = 0;
+    for (let row = 0; row < rows.length; row++) {
+      const first = (logTied[2 * row] += logStart0),
+        second = (logTied[2 * row + 1] += logStart1);
+      const matters = +(logPath[row] >= first + logLimit) & +(logPath[row] >= second + logLimit);
+      otherPaths[row] = matters;
+      rows[count] = row;
+      count += matters;
+    }
+    this.freeRows = rows.subarray(0, count);
+  }
+
+  #weighStates(states: Float64Array): void {
+    const { freeRows, otherPaths } = this;
+    for (let index = 0; index < freeRows.length; index++) {
+      const row = freeRows[index];
+      const logOdds = states[2 * row];
+      const ratio = expNegative(Math.abs(logOdds));
+      const likelier = 2 * row + +(logOdds < 0),
+        share = 1 / (1 + ratio);
+      states[likelier] = share;
+      states[likelier ^ 1] = ratio * share;
+      otherPaths[row] *= 1 + ratio;
+    }
+  }
+
+  #weighParts(): number {
+    const { logTied, tied, logPath, otherPaths, free } = this;
+    // Each total lies between 1 and about 2^K, so many can be multiplied for one logarithm.
+    let logLikelihood = 0,
+      totals = 1;
+    for (let row = 0; row < free.length; row++) {
+      const largest = Math.max(logTied[2 * row], logTied[2 * row + 1], logPath[row]);
+      const first = expNegative(largest - logTied[2 * row]),
+        second = expNegative(largest - logTied[2 * row + 1]);
+      const third = expNegative(largest - logPath[row]) * otherPaths[row];
+      const total = first + second + third,
+        scale = 1 / total;
+      tied[2 * row] = first * scale;
+      tied[2 * row + 1] = second * scale;
+      free[row] = third * scale;
+      logLikelihood += largest;
+      totals *= total;
+      if (totals < 1e50 && row < free.length - 1) continue;
+      logLikelihood += Math.log(totals);
+      totals = 1;
+    }
+    return logLikelihood;
   }
 }

@@ -1,31 +1,24 @@
 import { InputError } from "../../common/errors.ts";
 import { Matrix } from "../../numerics/matrix.ts";
 import { range } from "../../numerics/vectors.ts";
-import { fitMixture, type FitSettings, type FitStage } from "../mixture/fit.ts";
-import type { Mixture } from "../mixture/mixture.ts";
+import type { Columns, Mixture } from "../mixture/mixture.ts";
 import { positionPrior } from "./baselines.ts";
 import { chooseCentring, type Centring } from "./centring.ts";
 import type { OrderScores } from "./order-scores.ts";
 import { isLatinSquare, suffixOf } from "./order.ts";
-
-/** Classification has one mixture for each label, over the orders. MCQ has one for all options, over the positions. */
-export type Scenario = "classification" | "mcq";
+import type { Scenario } from "./scenario.ts";
 
 /** Everything that is learned without labels, and so can be saved and carried to other rows. */
 export interface OrderParameters {
   mixtures: Mixture[];
   prior: number[] | undefined;
   centring: Centring | undefined;
-}
-
-export interface EstimateSettings extends FitSettings {
-  scenario: Scenario;
-  /** The user knows the classes to be about equally common. */
-  balanced: boolean;
+  /** The labels that the mixtures belong to, where they are known. */
+  names: (string | null | undefined)[];
 }
 
 /** The K probabilities of one option that its mixture sees in each row. */
-export function mixtureInput(data: OrderScores, scenario: Scenario, option: number): Matrix {
+export function mixtureInput(data: OrderScores, scenario: Scenario, option: number): Columns {
   const { orders } = data;
   if (scenario === "mcq" && !isLatinSquare(orders)) {
     throw new InputError(
@@ -35,26 +28,27 @@ export function mixtureInput(data: OrderScores, scenario: Scenario, option: numb
   const orderOf = range(orders.length).map((k) =>
     scenario === "mcq" ? orders.findIndex((order) => order[option] === k) : k,
   );
-  return Matrix.from(data.rows, orders.length, (row, k) => data.probability(row, orderOf[k], option));
+  const { values, width } = data.probabilities;
+  const byRow = new Matrix(data.rows, orders.length * width, values);
+  return orderOf.map((order) => byRow.column(order * width + option));
 }
 
-export function estimateParameters(
+/** What each mixture is fitted on. */
+export function fittingInputs(data: OrderScores, scenario: Scenario): Columns[] {
+  return range(scenario === "mcq" ? 1 : data.optionCount).map((option) => mixtureInput(data, scenario, option));
+}
+
+/** `balanced` is the user's word that the classes are about equally common. */
+export function parametersOf(
   data: OrderScores,
-  settings: EstimateSettings,
-  onProgress: (share: number) => void,
-): { parameters: OrderParameters; fits: FitStage[][] } {
-  const fitted = range(settings.scenario === "mcq" ? 1 : data.optionCount);
-  const fits = fitted.map((option) =>
-    fitMixture(mixtureInput(data, settings.scenario, option), data.optionCount, settings, () =>
-      onProgress(option / fitted.length),
-    ),
-  );
+  scenario: Scenario,
+  mixtures: Mixture[],
+  balanced: boolean,
+): OrderParameters {
   return {
-    parameters: {
-      mixtures: fits.map(({ mixture }) => mixture),
-      prior: positionPrior(data),
-      centring: chooseCentring(data, settings.balanced),
-    },
-    fits: fits.map(({ stages }) => stages),
+    mixtures,
+    prior: positionPrior(data),
+    centring: chooseCentring(data, balanced),
+    names: scenario === "mcq" ? [] : data.knownNames,
   };
 }

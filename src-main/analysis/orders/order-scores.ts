@@ -13,16 +13,21 @@ export class OrderScores {
   /** Row n under order k is row n · K + k, in canonical option order. */
   readonly scores: Matrix;
   readonly gold: Int32Array;
-  readonly names: string[];
+  /** Of fixed options, as far as they are known. */
+  readonly knownNames: (string | undefined)[];
   #probabilities: Matrix | undefined;
   #winners: Int32Array | undefined;
   #pooled: Matrix | undefined;
 
-  constructor(orders: Order[], scores: Matrix, gold: Int32Array, names: string[] = []) {
+  constructor(orders: Order[], scores: Matrix, gold: Int32Array, knownNames: (string | undefined)[] = []) {
     this.orders = orders;
     this.scores = scores;
     this.gold = gold;
-    this.names = range(scores.width).map((option) => names[option] ?? String(option));
+    this.knownNames = knownNames;
+  }
+
+  get names(): string[] {
+    return range(this.optionCount).map((option) => this.knownNames[option] || String(option));
   }
 
   get rows(): number {
@@ -74,18 +79,19 @@ export class OrderScores {
       this.orders,
       scores,
       Int32Array.from(rows, (row) => this.gold[row]),
-      this.names,
+      this.knownNames,
     );
   }
 }
 
-export function withoutRowMeans(table: Matrix): Matrix {
-  const means = Matrix.from(table.rows, 1, (row) => {
+export function withoutRowMeans({ rows, width, values }: Matrix): Matrix {
+  const result = new Float64Array(values.length);
+  for (let from = 0; from < values.length; from += width) {
     let total = 0;
-    for (let column = 0; column < table.width; column++) total += table.at(row, column);
-    return total / table.width;
-  });
-  return Matrix.from(table.rows, table.width, (row, column) => table.at(row, column) - means.values[row]);
+    for (let at = from; at < from + width; at++) total += values[at];
+    for (let at = from; at < from + width; at++) result[at] = values[at] - total / width;
+  }
+  return new Matrix(rows, width, result);
 }
 
 /** Summed in the order shown, as the published results were: near 1, a z-score feels the last bit. */
@@ -96,8 +102,11 @@ function softmaxAsShown({ rows, width, values }: Matrix, orders: Order[]): Matri
     let largest = -Infinity,
       total = 0;
     for (let at = from; at < from + width; at++) largest = Math.max(largest, values[at]);
-    for (const option of shown[row % orders.length])
-      total += result[from + option] = Math.exp(values[from + option] - largest);
+    const options = shown[row % orders.length];
+    for (let position = 0; position < width; position++) {
+      const at = from + options[position];
+      total += result[at] = values[at] === largest ? 1 : Math.exp(values[at] - largest);
+    }
     for (let at = from; at < from + width; at++) {
       const probability = result[at] / total;
       result[at] = probability === 1 ? 1 - EDGE : probability === 0 ? EDGE : probability;

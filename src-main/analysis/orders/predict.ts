@@ -1,13 +1,14 @@
 import { Matrix } from "../../numerics/matrix.ts";
 import { range } from "../../numerics/vectors.ts";
-import { applyMixture, type MixtureScores } from "../mixture/apply.ts";
-import { inconsistencyThreshold } from "../mixture/mixture.ts";
+import type { MixtureScores } from "../mixture/apply.ts";
+import { inconsistencyThreshold, type Columns, type Mixture } from "../mixture/mixture.ts";
 import { replayAdaptive } from "./adaptive.ts";
 import { averageProbabilities, dividedByPrior, votes } from "./baselines.ts";
 import { centred } from "./centring.ts";
-import { mixtureInput, type OrderParameters, type Scenario } from "./estimate.ts";
+import { mixtureInput, type OrderParameters } from "./estimate.ts";
 import { PREDICTORS, type Predictor } from "./methods.ts";
 import type { OrderScores } from "./order-scores.ts";
+import { checkSameOptions, type Scenario } from "./scenario.ts";
 import type { Supervised } from "./supervised.ts";
 
 export interface Predictions {
@@ -23,15 +24,27 @@ export interface Predictions {
   adaptiveShare: number;
 }
 
+/** For each option, its mixture and what that mixture sees of it. */
+export function applications(
+  data: OrderScores,
+  scenario: Scenario,
+  { mixtures, names }: OrderParameters,
+): { mixture: Mixture; input: Columns }[] {
+  checkSameOptions(names, data);
+  return range(data.optionCount).map((option) => ({
+    mixture: mixtures[scenario === "mcq" ? 0 : option],
+    input: mixtureInput(data, scenario, option),
+  }));
+}
+
+/** `byOption` holds the results of the `applications`. */
 export function predict(
   data: OrderScores,
   scenario: Scenario,
   { mixtures, prior, centring }: OrderParameters,
+  byOption: MixtureScores[],
   supervised?: Supervised,
 ): Predictions {
-  const byOption = range(data.optionCount).map((option) =>
-    applyMixture(mixtures[scenario === "mcq" ? 0 : option], mixtureInput(data, scenario, option)),
-  );
   const table = (key: keyof MixtureScores) =>
     Matrix.from(data.rows, data.optionCount, (row, option) => byOption[option][key][row]);
   const adaptive = replayAdaptive(data);

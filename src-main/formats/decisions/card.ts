@@ -1,4 +1,5 @@
 import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
+import { yesNoQuestion } from "../../analysis/calibration/questions.ts";
 import { SPLITS, type Split } from "../../common/splits.ts";
 import { counted } from "../../common/wording.ts";
 import { codeBlock, escapeMarkdown, markdownTable } from "../markdown.ts";
@@ -27,7 +28,7 @@ export interface CardMethod {
   backends: string[];
   seed: number;
   minLetterMass: number;
-  prompt: { template: string; prefills: { choice: string; noul: string } };
+  prompt: string;
   sources: SourceCredit[];
 }
 
@@ -74,13 +75,11 @@ function scoringSteps({ teacher, backends, seed, minLetterMass }: CardMethod): s
   ];
 }
 
-function promptBlocks({ prompt: { template, prefills } }: CardMethod): string[] {
-  const [choice, noul] = [prefills.choice, prefills.noul].map((prefill) =>
-    prefill ? escapeMarkdown(JSON.stringify(prefill)) : "empty",
-  );
+function promptBlocks({ prompt }: CardMethod): string[] {
+  const [no, yes] = yesNoQuestion("LABEL").wordings;
   return [
-    `The exact prompt, with a row's parts in braces. Yes/no options are shown as “no” and “yes”. The prefill is ${choice} for choice rows and ${noul} for yes/no rows.`,
-    codeBlock(template),
+    `The exact prompt, with a row's parts in braces. A yes/no row's options are shown as “${no}” and “${yes}”.`,
+    codeBlock(prompt),
   ];
 }
 

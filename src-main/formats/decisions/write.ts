@@ -44,8 +44,8 @@ async function* jsonLines(rows: AsyncIterable<Fields> | Iterable<Fields>): Async
 export async function checkOutputFolder(folder: string, inputs: string[] = []): Promise<void> {
   if (!existsSync(folder)) return;
   const present = (await readdir(folder)).filter((name) => name === "README.md" || DATA_FILES.includes(name));
-  if (present.length === 0) return;
   checkNotInputs([folder, ...present.map((name) => join(folder, name))], inputs);
+  if (present.length === 0) return;
   if (present.includes("README.md") && (await readFile(join(folder, "README.md"), "utf8")).includes(CARD_MARK)) return;
   throw new InputError(
     `${join(folder, present[0])} was not written by Credence and would be overwritten. Choose another folder with --out.`,

@@ -10,8 +10,8 @@ export type AnswerForm = (typeof ANSWER_FORMS)[number];
 export interface GivenAnswer {
   line: number;
   answer: string;
-  /** It was a number in the file, not the digits of one. */
-  isNumber: boolean;
+  /** The form to take where two fit the table equally. Without one, that is refused. */
+  likeliest: "text" | "index" | undefined;
   options: string[];
 }
 
@@ -54,7 +54,7 @@ export class AnswerReader {
     const counting = !this.#hasZero && support.number > support.index ? "number" : "index";
     const forms: AnswerForm[] = this.#given
       ? [this.#given]
-      : given.isNumber
+      : given.likeliest === "index"
         ? [counting, "text"]
         : ["text", "letter", counting];
     const [best, rival] = forms
@@ -66,7 +66,7 @@ export class AnswerReader {
       throw wrong(
         `is none of the options ${quoteAll(given.options)}. Write an option's text, its letter or its index from 0, or leave it empty.`,
       );
-    if (rival && support[rival] === support[best] && readings[rival] !== readings[best] && !given.isNumber) {
+    if (rival && support[rival] === support[best] && readings[rival] !== readings[best] && !given.likeliest) {
       throw wrong(
         `could be an option's ${best} or its ${rival}. Say which with --answer-as ${best} or --answer-as ${rival}.`,
       );

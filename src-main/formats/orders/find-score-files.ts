@@ -9,6 +9,7 @@ import {
   type Order,
 } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
+import { range } from "../../numerics/vectors.ts";
 import { parseOrder } from "./order-list.ts";
 
 const MAX_DEPTH = 5;
@@ -20,10 +21,14 @@ function ordersAmong(names: string[], start: string): Order[] {
   return suffixes.map(parseOrder).filter((order) => isPermutation(order, order.length));
 }
 
+export async function ordersPresent(prefix: string): Promise<Order[]> {
+  // The added letter keeps a prefix that ends in a separator whole.
+  return ordersAmong((await readdir(dirname(`${prefix}x`))).sort(), basename(`${prefix}x`).slice(0, -1));
+}
+
 /** The orders whose files stand at a prefix: as cyclic shifts where they are just those, else in lexicographic order. */
 export async function findOrders(prefix: string): Promise<Order[]> {
-  // The added letter keeps a prefix that ends in a separator whole.
-  const found = ordersAmong((await readdir(dirname(`${prefix}x`))).sort(), basename(`${prefix}x`).slice(0, -1));
+  const found = await ordersPresent(prefix);
   const [identity, ...others] = found.filter(isIdentity);
   if (!identity)
     throw new InputError(
@@ -43,10 +48,13 @@ export async function findPrefixes(folder: string, depth = MAX_DEPTH): Promise<s
     ({ name }) => !/^(\.|__MACOSX$|node_modules$)/.test(name),
   );
   const names = entries.map(({ name }) => name).sort();
-  const starts = new Set(names.map((name) => name.replace(/\d[\d-]*\.jsonl$/, "")));
-  const here = [...starts]
-    .filter((start) => ordersAmong(names, start).length > 0)
-    .map((start) => join(folder, `${start}x`).slice(0, -1));
+  // A prefix may itself end in digits, as in llama3-01.jsonl, so the longest ending that is an order is taken off.
+  const startOf = (name: string) =>
+    range(name.length)
+      .map((end) => name.slice(0, end))
+      .find((start) => ordersAmong([name], start).length > 0);
+  const starts = new Set(names.flatMap((name) => startOf(name) ?? []));
+  const here = [...starts].map((start) => join(folder, `${start}x`).slice(0, -1));
   const folders =
     depth > 0
       ? entries

@@ -1,8 +1,8 @@
 import { LabelSet } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
 import { quoteAll } from "../../common/wording.ts";
-import { cellText, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
-import { chooseColumn, columnsOf, LABEL_COLUMN, type ColumnRole } from "../tables/columns.ts";
+import { cellText, describeColumns, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
+import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, type ColumnRole } from "../tables/columns.ts";
 import { readTable } from "../tables/read.ts";
 import { lineError, type Fields } from "../tables/table.ts";
 import { AnswerReader, type AnswerForm, type GivenAnswer } from "./answers.ts";
@@ -25,6 +25,8 @@ export interface QuestionTable {
   /** Undefined where each row brings its own. */
   fixedOptions: string[] | undefined;
   optionCount: number;
+  /** Which columns were taken for what, in a sentence. */
+  reading: string;
   questions: () => AsyncGenerator<TableQuestion>;
 }
 
@@ -47,7 +49,9 @@ async function* rawQuestions(path: string, settings: QuestionOptions) {
   })) {
     if (!columns) {
       const own = settings.options ? [] : optionColumns(columnsOf(rows));
-      const text = textColumns(path, rows, settings, own);
+      const passage =
+        own.length > 0 && !settings.text ? findColumn(columnsOf(rows), "context", "passage", "article") : undefined;
+      const text = [passage ?? [], textColumns(path, rows, settings, [...own, passage])].flat();
       // Where the options are given, the rows may well be unlabelled, so no column is guessed from its content.
       const role =
         own.length > 0 ? ANSWER_COLUMN : settings.options ? { ...LABEL_COLUMN, fits: () => false } : LABEL_COLUMN;
@@ -55,13 +59,16 @@ async function* rawQuestions(path: string, settings: QuestionOptions) {
     }
     const { own, text, answer } = columns;
     for (const row of rows) {
+      // A label that is one of the given options means that option; a JSON number in a multiple-choice row is an index.
       const isNumber = answer !== undefined && typeof row.fields[answer] === "number";
+      const likeliest: GivenAnswer["likeliest"] = own.length === 0 ? "text" : isNumber ? "index" : undefined;
       yield {
         ...row,
         text: textOf(path, row, text),
         own: own.length > 0 ? ownOptions(path, row, own) : undefined,
         answer: cellText(path, row, answer),
-        isNumber,
+        likeliest,
+        columns,
       };
     }
   }
@@ -79,9 +86,9 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
       ? undefined
       : { ...row, answer: row.answer, options };
   let ownCount: number | undefined;
-  let rows = 0;
+  let reading: string | undefined;
   for await (const row of rawQuestions(path, settings)) {
-    rows++;
+    reading ??= describeColumns(row.columns.text, row.columns.answer);
     ownCount ??= row.own?.length;
     if (row.own && row.own.length !== ownCount) {
       throw lineError(
@@ -94,7 +101,7 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
     if (given) answers.learn(given);
     else if (row.answer !== null) labelCounts.set(row.answer, (labelCounts.get(row.answer) ?? 0) + 1);
   }
-  if (rows === 0) throw new InputError(`${path} has no rows.`);
+  if (reading === undefined) throw new InputError(`${path} has no rows.`);
 
   const labels = ownCount === undefined && !settings.options ? new LabelSet(labelCounts) : undefined;
   const fixedOptions = settings.options ?? labels?.names;
@@ -116,5 +123,5 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
       };
     }
   }
-  return { fixedOptions, optionCount, questions };
+  return { fixedOptions, optionCount, reading, questions };
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Inconsistency } from "../../analysis/abstention/features.ts";
 import { uncensored } from "../../analysis/mixture/mixture.ts";
-import type { OrderParameters, Scenario } from "../../analysis/orders/estimate.ts";
+import type { OrderParameters } from "../../analysis/orders/estimate.ts";
 import type { OrderScores } from "../../analysis/orders/order-scores.ts";
 import { suffixOf, type Order } from "../../analysis/orders/order.ts";
+import type { Scenario } from "../../analysis/orders/scenario.ts";
 import { InputError } from "../../common/errors.ts";
 import { counted } from "../../common/wording.ts";
 import { Matrix } from "../../numerics/matrix.ts";
@@ -32,14 +33,25 @@ function mixtureSchema(orders: Order[]) {
     left_censor: byOrder(z.number()).nullish(),
     right_censor: byOrder(z.number()).nullish(),
     orders: z.array(z.string()).optional(),
+    label_names: z.array(z.string().nullable()).default([]),
     pride_prior: byOption(z.number().positive()).nullish(),
     centring: z.object({ bias: byOption(z.number()), applied: z.boolean(), reason: z.string() }).optional(),
   });
 }
 
 /** One object for MCQ, and a list with one for each label for classification. What all labels share stands in each. */
-export function toCoefs({ mixtures, prior, centring }: OrderParameters, scenario: Scenario, orders: Order[]): object {
-  const coefs = mixtures.map((mixture) => ({ ...mixture, orders: orders.map(suffixOf), pride_prior: prior, centring }));
+export function toCoefs(
+  { mixtures, prior, centring, names }: OrderParameters,
+  scenario: Scenario,
+  orders: Order[],
+): object {
+  const coefs = mixtures.map((mixture) => ({
+    ...mixture,
+    orders: orders.map(suffixOf),
+    label_names: names,
+    pride_prior: prior,
+    centring,
+  }));
   return scenario === "mcq" ? coefs[0] : coefs;
 }
 
@@ -63,7 +75,7 @@ export async function readParameters(
   if (!checked.success)
     throw new InputError(`${path} does not fit these scores. In mixture ${describeIssue(checked.error)}.`);
 
-  const [{ orders: savedOrders, pride_prior, centring }] = checked.data;
+  const [{ orders: savedOrders, label_names: names, pride_prior, centring }] = checked.data;
   if (scenario === "classification" && savedOrders && savedOrders.join() !== orders.map(suffixOf).join()) {
     throw new InputError(`${path} was fitted on other orders. Give --all-orders "${savedOrders.join(";")}".`);
   }
@@ -74,7 +86,7 @@ export async function readParameters(
       `${path} has no left_censor and right_censor, and with --use-censor the left and right censoring bounds must be provided. Leave the flag out, or estimate with it.`,
     );
   });
-  return { mixtures, prior: pride_prior ?? undefined, centring };
+  return { mixtures, prior: pride_prior ?? undefined, centring, names };
 }
 
 /** The mixture's part of an abstention study, from the result of `gmm`. */

@@ -13,7 +13,7 @@ export function scoreFile(prefix: string, order: Order): string {
 }
 
 function scoresOf(path: string, { line, fields: { scores } }: TableRow, optionCount: number): number[] {
-  if (Array.isArray(scores) && scores.length === optionCount && scores.every(Number.isFinite))
+  if (Array.isArray(scores) && scores.length === optionCount && scores.every((score) => Number.isFinite(score)))
     return scores as number[];
   const remedy = scores === null ? " Adaptive scoring leaves orders out: score again without --adaptive." : "";
   throw lineError(
@@ -24,7 +24,8 @@ function scoresOf(path: string, { line, fields: { scores } }: TableRow, optionCo
 }
 
 function goldOf(path: string, { line, fields }: TableRow, optionCount: number): number {
-  const field = typeof fields.label !== "number" && !isBlank(fields.answer) ? "answer" : "label";
+  const field =
+    fields.label !== null && typeof fields.label !== "number" && !isBlank(fields.answer) ? "answer" : "label";
   const given = fields[field];
   if (isBlank(given)) return NO_GOLD;
   const gold = typeof given === "string" || typeof given === "number" ? Number(given) : NaN;
@@ -53,13 +54,17 @@ export async function readScoreFiles(
   const optionCount = orders[0].length;
   const first = scoreFile(prefix, orders[0]);
   const [gold, ids, names, firstScores] = [[] as number[], [] as unknown[], [] as string[], [] as number[]];
+  let stated: string[] | undefined;
   for await (const batch of rowsOf(first)) {
     for (const row of batch) {
       firstScores.push(...scoresOf(first, row, optionCount));
       const answer = goldOf(first, row, optionCount);
       gold.push(answer);
       ids.push(row.fields.id);
-      if (answer !== NO_GOLD && typeof row.fields.label_text === "string") names[answer] ??= row.fields.label_text;
+      const { label_text: name, option_names: all } = row.fields;
+      if (all !== undefined) stated = Array.isArray(all) ? all.map(String) : [];
+      // Multiple-choice rows have a label_text too, but not the same one for the same index.
+      if (answer !== NO_GOLD && typeof name === "string" && name !== (names[answer] ??= name)) stated ??= [];
       onRow?.(row.fields);
     }
   }
@@ -100,5 +105,5 @@ export async function readScoreFiles(
         `${path} has ${counted(count, "row")} but ${first} has ${gold.length}. Every order must hold the same questions.`,
       );
   }
-  return new OrderScores(orders, table, Int32Array.from(gold), names);
+  return new OrderScores(orders, table, Int32Array.from(gold), stated ?? names);
 }

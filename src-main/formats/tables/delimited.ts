@@ -1,12 +1,16 @@
 import Papa from "papaparse";
 import { nameCells, type GridRow } from "./grid.ts";
-import { lineError, MAX_ROW_LENGTH, type TableBatches, type TableOptions } from "./table.ts";
+import { columnKey, lineError, MAX_ROW_LENGTH, type TableBatches, type TableOptions } from "./table.ts";
 import { readText } from "./text.ts";
+
+type Parsed = Pick<Papa.ParseResult<string[]>, "data" | "errors"> & { meta: { cursor: number } };
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 
 /** The delimiter under which the most rows have one and the same width. Papa's own guess is thrown by title rows. */
-function chooseDelimiter(head: string): string {
+function chooseDelimiter(head: string, hints: string[]): string {
+  const isOneColumn = hints.includes(columnKey(head.split("\n", 1)[0]));
+  if (isOneColumn) return ",";
   const agreement = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: 200 });
     const byWidth = Map.groupBy(
@@ -19,18 +23,43 @@ function chooseDelimiter(head: string): string {
   return best > 1 ? DELIMITERS[agreement.indexOf(best)] : ",";
 }
 
+/**
+ * Tab-separated files are often written with no quoting, so that a text's opening quote would swallow the rows after it.
+ * Where every line has the table's width, each line is one row, and only a cell that is quoted whole loses its quotes.
+ */
+function rowPerLine(text: string, width: number, moreToCome: boolean): Parsed | undefined {
+  const lines = text.split("\n");
+  // The last whole line waits too: it could open a cell that the next chunk closes.
+  const waiting = moreToCome ? lines.splice(-2).join("\n") : "";
+  const rows = lines.map((line) => line.split("\t"));
+  if (!rows.every((cells) => cells.length === width || (cells.length === 1 && cells[0] === ""))) return undefined;
+  const unquoted = (cell: string) =>
+    /^".*"$/s.test(cell) && !cell.slice(1, -1).replaceAll('""', "").includes('"')
+      ? cell.slice(1, -1).replaceAll('""', '"')
+      : cell;
+  return { data: rows.map((cells) => cells.map(unquoted)), errors: [], meta: { cursor: text.length - waiting.length } };
+}
+
 function lineBreaksIn(cells: string[]): number {
   return cells.reduce((count, cell) => (cell.includes("\n") ? count + cell.split("\n").length - 1 : count), 0);
 }
 
-async function* readGrid(path: string, encoding?: string): AsyncGenerator<GridRow[]> {
+async function* readGrid(path: string, { encoding, headerHints = [] }: TableOptions): AsyncGenerator<GridRow[]> {
   let delimiter: string | undefined;
+  let tabbedWidth: number | undefined;
   let pending = "";
   let nextLine = 1;
   const parse = (moreToCome: boolean): GridRow[] => {
-    delimiter ??= chooseDelimiter(pending);
+    delimiter ??= chooseDelimiter(pending, headerHints);
+    tabbedWidth ??=
+      pending
+        .split("\n", 30)
+        .find((line) => line.includes("\t"))
+        ?.split("\t").length ?? 0;
     const parser = new Papa.Parser({ delimiter, newline: "\n" });
-    const { data, errors, meta } = parser.parse(pending, 0, moreToCome) as Papa.ParseResult<string[]>;
+    const { data, errors, meta } =
+      (delimiter === "\t" && rowPerLine(pending, tabbedWidth, moreToCome)) ||
+      (parser.parse(pending, 0, moreToCome) as Parsed);
     pending = pending.slice(meta.cursor);
     return data.map((cells, row) => {
       const line = nextLine;
@@ -54,6 +83,6 @@ async function* readGrid(path: string, encoding?: string): AsyncGenerator<GridRo
   yield parse(false);
 }
 
-export function readDelimited(path: string, { encoding, headerHints }: TableOptions): TableBatches {
-  return nameCells(path, readGrid(path, encoding), headerHints);
+export function readDelimited(path: string, options: TableOptions): TableBatches {
+  return nameCells(path, readGrid(path, options), options.headerHints);
 }

@@ -6,14 +6,24 @@ import { readText } from "./text.ts";
 
 const MAX_DOCUMENT_BYTES = 256e6;
 
+const LONG_INTEGER = /(?<![.\d])\d{16}/;
+
+/** An integer too long for a double, such as a tweet's id, is kept as its digits. */
+function parseExactly(text: string): unknown {
+  if (!LONG_INTEGER.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_, value: unknown, { source = "" }: { source?: string } = {}) =>
+    /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value,
+  );
+}
+
 function toRow(path: string, line: number, value: unknown): TableRow {
   if (!isFields(value)) throw lineError(path, line, `a row must be an object with named fields, not ${quote(value)}.`);
   return { line, fields: value };
 }
 
-function parseLine(path: string, line: number, text: string): unknown {
+function parseLine(path: string, line: number, text: string, parse: (text: string) => unknown): unknown {
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch (error) {
     const remedy = /\b(NaN|Infinity)\b/.test(text)
       ? "NaN and Infinity are not JSON: write a finite number."
@@ -25,11 +35,11 @@ function parseLine(path: string, line: number, text: string): unknown {
 async function* lineRows(path: string, chunks: AsyncIterable<string>): TableBatches {
   let pending = "";
   let line = 0;
-  const parse = (texts: string[]) => {
+  const parse = (texts: string[], parser = parseExactly) => {
     const rows: TableRow[] = [];
     for (const text of texts) {
       line++;
-      if (text.trim() !== "") rows.push(toRow(path, line, parseLine(path, line, text)));
+      if (text.trim() !== "") rows.push(toRow(path, line, parseLine(path, line, text, parser)));
     }
     return rows;
   };
@@ -37,7 +47,7 @@ async function* lineRows(path: string, chunks: AsyncIterable<string>): TableBatc
     const texts = chunk.split("\n");
     texts[0] = pending + texts[0];
     pending = texts.pop() ?? "";
-    yield parse(texts);
+    yield parse(texts, LONG_INTEGER.test(texts[0]) || LONG_INTEGER.test(chunk) ? parseExactly : JSON.parse);
     if (pending.length > MAX_ROW_LENGTH)
       throw lineError(path, line + 1, "the line is longer than 16 MiB. Each line must hold one object.");
   }
@@ -60,7 +70,7 @@ async function* documentRows(path: string, chunks: AsyncIterable<string>): Table
 
 function parseDocument(path: string, text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch (error) {
     throw new InputError(`${path} is not valid JSON: ${(error as Error).message}.`);
   }
@@ -76,7 +86,11 @@ export async function* readJsonRows(path: string, { encoding }: TableOptions): T
     yield* chunks;
   }
   const isDocument = /^\s*(\[|\{\s*\n|\{\s*"\w+"\s*:\s*\[\s*\{)/.test(head) && !/^\s*\{.*\}\s*\n\s*\{/.test(head);
-  yield* isDocument ? documentRows(path, whole()) : lineRows(path, whole());
+  try {
+    yield* isDocument ? documentRows(path, whole()) : lineRows(path, whole());
+  } finally {
+    await chunks.return(undefined);
+  }
 }
 
 /** A settings file. Python writes a bare NaN where a number failed; it is read as null. */

@@ -26,6 +26,9 @@ export async function* readParquet(path: string): TableBatches {
       const rowEnd = rowStart + Number(group.num_rows);
       const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd });
       yield rows.map((row, index) => {
+        for (const [column, value] of Object.entries(row)) {
+          if (typeof value === "bigint" && !Number.isSafeInteger(Number(value))) row[column] = String(value);
+        }
         const fields = toJson(row) as Fields;
         for (const [column, names] of classes) fields[column] = names[fields[column] as number] ?? null;
         return { line: rowStart + index + 1, fields };

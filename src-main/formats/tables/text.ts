@@ -1,34 +1,37 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../common/errors.ts";
 
 const CHUNK_BYTES = 1 << 18;
 
 /** chardet alone takes plain English with one accent for Latin-1, so it is asked only about what is not UTF-8. */
-async function detectEncoding(path: string): Promise<string> {
-  const head = await buffer(createReadStream(path, { end: CHUNK_BYTES }));
+async function detectEncoding(head: Buffer): Promise<string> {
   const wholeCharacters =
-    head.length > CHUNK_BYTES ? head.subarray(0, head.findLastIndex((byte) => byte < 128) + 1) : head;
+    head.length === CHUNK_BYTES ? head.subarray(0, head.findLastIndex((byte) => byte < 128) + 1) : head;
   return (!isUtf8(wholeCharacters) && (await import("chardet")).detect(head)) || "UTF-8";
 }
 
-/** A file's text in chunks, with every line ending in "\n". */
+/** A file's text in chunks, with every line ending in "\n". Tables are read on worker threads, where blocking is quickest. */
 export async function* readText(path: string, encoding?: string): AsyncGenerator<string> {
-  encoding ??= await detectEncoding(path);
+  const file = openSync(path, "r");
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const nextBytes = () => buffer.subarray(0, readSync(file, buffer));
   try {
-    const decoder = new TextDecoder(encoding, { fatal: true });
-    let endedInReturn = false;
-    for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
+    let bytes = nextBytes();
+    const decoder = new TextDecoder((encoding ??= await detectEncoding(bytes)), { fatal: true });
+    for (let endedInReturn = false; bytes.length > 0; bytes = nextBytes()) {
       const text: string = decoder.decode(bytes, { stream: true });
       yield (endedInReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");
       endedInReturn = text.endsWith("\r");
     }
     decoder.decode();
   } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.startsWith("ERR_ENCODING")) throw error;
+    if (!(error as NodeJS.ErrnoException).code?.startsWith("ERR_ENCODING"))
+      throw Object.assign(error as Error, { path });
     throw new InputError(
       `${path} cannot be read as ${encoding} text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252.`,
     );
+  } finally {
+    closeSync(file);
   }
 }

@@ -47,6 +47,7 @@ export function bind<Name extends HandlerName>(
   toText: (output: Output<Name>) => string,
 ): void {
   withSession(command, async ({ context, input, print }) => {
+    (await import("../../workflows/offload.ts")).warmThread();
     const { call } = await import("../../api/index.ts");
     const output = await call(name, input as Input<Name>, context);
     print(output, () => toText(output));

@@ -27,7 +27,6 @@ const definition = z.object({
     vocab: z.custom<Record<string, number>>(),
     merges: z.array(z.union([z.string(), z.array(z.string())])).default([]),
     byte_fallback: z.boolean().optional(),
-    ignore_merges: z.boolean().optional(),
   }),
 });
 

@@ -90,6 +90,7 @@ function vocabularyOf(
       "tokenizer.ggml.model": typed.text("gpt2"),
       "tokenizer.ggml.pre": typed.text(pre),
       "tokenizer.ggml.merges": typed.texts(merges),
+      "tokenizer.ggml.normalizer.nfc": typed.flag(definition.normalizer ? true : undefined),
     },
   };
 }
@@ -97,8 +98,10 @@ function vocabularyOf(
 /** The post-processor is what really runs, so it overrules the setting. */
 function addsBos({ definition, settings }: TokenizerFiles): boolean | undefined {
   const post = definition?.post_processor;
-  const template = (post?.processors ?? (post ? [post] : [])).find(({ type }) => type === "TemplateProcessing");
-  return template ? "SpecialToken" in (template.single as object[])[0] : (settings.add_bos_token ?? undefined);
+  const steps = post?.processors ?? (post ? [post] : []);
+  const template = steps.find(({ type }) => type === "TemplateProcessing");
+  if (template) return "SpecialToken" in (template.single as object[])[0];
+  return steps.length > 0 ? false : (settings.add_bos_token ?? undefined);
 }
 
 export async function vocabularyMetadata(folder: string, config: ModelConfig): Promise<Metadata> {
