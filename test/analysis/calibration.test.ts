@@ -88,6 +88,11 @@ describe("the fit", () => {
     expect(kinds(group)).toContain("unfitted");
   });
 
+  test("that does not carry over to the test rows is named", () => {
+    const [group] = report(simulate(200, { temperature: 0.4 }), simulate(500, { temperature: 2 }));
+    expect(kinds(group)).toEqual(["worse"]);
+  });
+
   test("stays at 1 on constant scores", () => {
     expect(report(range(40).map((row) => ({ logprobs: [-1, -1, -1], gold: row % 3 })))[0].temperature).toBe(1);
   });

@@ -142,6 +142,7 @@ function measure(group: Group, fits: Fits, seed: number): GroupReport {
       rows: test.rows,
       right: sum(calibrated.correct),
       chance,
+      lossRatio: sum(calibrated.logLoss) / sum(raw.logLoss),
       label: group.labels.worst(),
       letter: group.letters.worst(),
       fit: fits.kind === "none" ? undefined : fits.full,
