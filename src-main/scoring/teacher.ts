@@ -8,6 +8,7 @@ import type {
 import { contextShape, type KvBudget } from "./kv-budget.ts";
 import { letterLogprobs } from "./letters.ts";
 import type { Prompt, PromptWriter } from "./prompt.ts";
+import { samplerSweeper } from "./sampler-garbage.ts";
 
 interface TeacherParts {
   model: LlamaModel;
@@ -38,6 +39,7 @@ export class Teacher {
   readonly usage: Usage = { prompts: 0, promptTokens: 0, evaluatedTokens: 0, seconds: 0 };
   readonly #model: LlamaModel;
   readonly #letters: number[][];
+  readonly #sweep: () => void;
   #context: LlamaContext | undefined;
   #sequences: LlamaContextSequence[] = [];
 
@@ -49,6 +51,11 @@ export class Teacher {
     this.thinkingSkips = parts.thinkingSkips;
     this.#model = parts.model;
     this.#letters = parts.letters;
+    // A GPU makes the garbage far faster, and should not wait on many collections.
+    this.#sweep = samplerSweeper(
+      parts.model.fileInfo.metadata.tokenizer.ggml.tokens.length,
+      parts.model.gpuLayers > 0 ? 512e6 : 48e6,
+    );
   }
 
   /**
@@ -113,6 +120,7 @@ export class Teacher {
     const filter = { tokens: letters.flat() as Token[], includeSelected: true };
     input.push([tokens.at(-1) as Token, { generateNext: { logits: { filter }, totalLogitWeight: true } }]);
     const next = (await sequence.controlledEvaluate(input)).at(-1)?.next;
+    this.#sweep();
     this.usage.prompts++;
     this.usage.promptTokens += tokens.length;
     this.usage.evaluatedTokens += input.length;

@@ -118,6 +118,22 @@ test("a text that is cut to the very limit of the context is read without a cont
   );
 });
 
+test("memory does not grow with the prompts", async () => {
+  // With a vocabulary of Qwen's size, each evaluation leaves 1.8 MB behind.
+  const folder = writeTinyModel(scratch(), "llama", {}, 150_000);
+  await convertModel({ folder, name: "wide", quant: "Q8_0", out: join(folder, "wide.gguf") }, testContext());
+  const teacher = await load(join(folder, "wide.gguf"));
+  const memoryAfter = async (rows) => {
+    await read(
+      teacher,
+      range(rows).map((row) => ({ question: { ...reference[0].question, text: `${row}` }, prefill: "" })),
+    );
+    return process.memoryUsage.rss();
+  };
+  const early = await memoryAfter(100);
+  expect((await memoryAfter(400)) - early).toBeLessThan(250e6);
+});
+
 test("a model file that is cut short is refused with the remedy", async () => {
   await expect(load(scratchFile("cut.gguf", readFileSync(modelFile()).subarray(0, 30e6)))).rejects.toThrow(
     "download it again",

@@ -1,12 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { call } from "../../src-main/api/index.ts";
 import { describeProgress, progressTimer } from "../../src-main/common/progress.ts";
 import { claimJob, getJob, reportJob, requestCancel } from "../../src-main/store/jobs.ts";
 import { migrate, MIGRATIONS } from "../../src-main/store/migrate.ts";
 import { checkHealth, withWorkspace } from "../../src-main/store/workspace.ts";
 import { credence } from "../support/cli.ts";
-import { newWorkspace, scratchFile } from "../support/scratch.ts";
+import { fixturePath, newWorkspace, scratch, scratchFile, testContext } from "../support/scratch.ts";
 
 test("a new workspace is private, and many processes can create it at once", async () => {
   const path = newWorkspace();
@@ -26,6 +27,25 @@ test("a migration keeps a backup, and one that fails changes nothing", async () 
   expect((await withWorkspace(`${path}.format-${MIGRATIONS.length}.backup`, checkHealth)).format).toBe(
     MIGRATIONS.length,
   );
+});
+
+test("a workspace of format 1 opens whole", async () => {
+  const context = testContext({ workspace: scratchFile("old.sqlite", readFileSync(fixturePath("format-1.sqlite"))) });
+  expect(await call("datasets.list", {}, context)).toMatchObject({ datasets: [{ name: "tickets", rows: 4 }] });
+  expect(await call("jobs.list", {}, context)).toMatchObject({
+    jobs: [
+      { kind: "score", state: "done" },
+      { kind: "build", state: "done" },
+    ],
+  });
+  expect((await call("runs.calibration", { id: 1 }, context)).splits).toMatchObject({
+    validation: { rows: 2 },
+    test: { rows: 2 },
+  });
+  expect(await call("runs.export", { id: 2, out: `${scratch()}/` }, context)).toMatchObject({
+    orders: ["01", "10"],
+    evaluations: 8,
+  });
 });
 
 test("a file that is no workspace is refused and left as it was", async () => {

@@ -9,7 +9,6 @@ const SHAPE = {
   num_hidden_layers: 2,
   num_attention_heads: 4,
   num_key_value_heads: 2,
-  vocab_size: 416,
 };
 const LLAMA3_ROPE = {
   rope_type: "llama3",
@@ -48,7 +47,7 @@ const TOKENIZER_CONFIG = {
   added_tokens_decoder: { 400: { content: "<|turn|>", special: true }, 401: { content: "<think>", special: false } },
 };
 
-export function writeTinyModel(folder, name, changes = {}) {
+export function writeTinyModel(folder, name, changes = {}, vocabulary = 416) {
   const { dtype, shards, config } = TINY_MODELS[name];
   const random = createRandom(name);
   const tensor = (name, ...shape) => ({
@@ -57,8 +56,8 @@ export function writeTinyModel(folder, name, changes = {}) {
     // Multiples of 1/1024 are exact in every format, so that llama.cpp's detour through F16 changes nothing.
     values: Float32Array.from({ length: shape[0] * (shape[1] ?? 1) }, () => random.integer(-200, 200) / 1024),
   });
-  const tensors = [tensor("model.embed_tokens.weight", 416, 64), tensor("model.norm.weight", 64)];
-  if (!config.tie_word_embeddings) tensors.push(tensor("lm_head.weight", 416, 64));
+  const tensors = [tensor("model.embed_tokens.weight", vocabulary, 64), tensor("model.norm.weight", 64)];
+  if (!config.tie_word_embeddings) tensors.push(tensor("lm_head.weight", vocabulary, 64));
   for (const layer of ["model.layers.0", "model.layers.1"]) {
     for (const [part, rows] of Object.entries({ q: 64, k: 32, v: 32, o: 64 })) {
       tensors.push(tensor(`${layer}.self_attn.${part}_proj.weight`, rows, 64));
@@ -81,7 +80,10 @@ export function writeTinyModel(folder, name, changes = {}) {
     bos_token_id: 1,
     eos_token_id: 2,
   };
-  writeFileSync(join(folder, "config.json"), JSON.stringify({ ...SHAPE, ...settings, ...config, ...changes }));
+  writeFileSync(
+    join(folder, "config.json"),
+    JSON.stringify({ ...SHAPE, vocab_size: vocabulary, ...settings, ...config, ...changes }),
+  );
   writeFileSync(join(folder, "tokenizer_config.json"), JSON.stringify(TOKENIZER_CONFIG));
   copyFileSync(join(import.meta.dirname, "..", "fixtures", "tokenizer.model"), join(folder, "tokenizer.model"));
   return folder;
