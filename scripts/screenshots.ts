@@ -10,7 +10,7 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM_PATH,
   args: ["--disable-background-networking", "--disable-component-update"],
 });
-const page = await browser.newPage({ viewport: { width: 1320, height: 1420 } });
+const page = await browser.newPage({ viewport: { width: 1320, height: 1580 } });
 
 async function save(name: string, chart: RegExp): Promise<void> {
   await page.getByRole("img", { name: chart }).first().locator("svg").waitFor();
@@ -25,8 +25,8 @@ await save("calibration", /^Reliability/);
 await page.emulateMedia({ colorScheme: "dark" });
 await page.setViewportSize({ width: 1320, height: 1240 });
 await page
-  .getByRole("button", { name: /^\S*test / })
-  .last()
+  .getByRole("button", { name: /^massive test / })
+
   .click();
 await page.getByRole("tab", { name: "Abstention" }).click();
 await save("abstention", /^Risk/);

@@ -93,7 +93,7 @@ async function start(): Promise<void> {
     </NFormItem>
     <NFormItem label="Teacher"><ModelInput v-model="teacher" /></NFormItem>
     <div class="columns">
-      <NFormItem v-for="(split, index) in SPLITS" :key="split" :label="`${split} rows a source`">
+      <NFormItem v-for="(split, index) in SPLITS" :key="split" :label="`${split} rows per source`">
         <NInputNumber
           v-model:value="rows[index]"
           :min="0"

@@ -14,7 +14,7 @@ const { data, error } = useQuery("orders.rows", () => ({ setup, selection, page:
 const columns = computed((): DataTableColumns<Output<"orders.rows">["rows"][number]> => [
   { key: "position", title: "Row", width: 64, align: "right", render: ({ position }) => position + 1 },
   ...(data.value?.rows.some(({ text }) => text)
-    ? [{ key: "text", title: "Text", width: "40%", ellipsis: { lineClamp: 4 } }]
+    ? [{ key: "text", title: "Text", width: "38%", ellipsis: { lineClamp: 4 } }]
     : []),
   { key: "gold", title: "Gold", render: ({ gold }) => gold ?? "–" },
   {
@@ -25,7 +25,7 @@ const columns = computed((): DataTableColumns<Output<"orders.rows">["rows"][numb
   {
     key: "votes",
     title: "Orders' answers",
-    render: ({ votes }) => votes.map(([answer, orders]) => h("div", `${answer} × ${orders}`)),
+    render: ({ votes }) => votes.map(([answer, orders]) => h("div", { class: "small" }, `${orders} × ${answer}`)),
   },
 ]);
 </script>

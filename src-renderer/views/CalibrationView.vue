@@ -6,7 +6,8 @@ import ReliabilityChart from "../charts/ReliabilityChart.vue";
 import CalibrationTable from "../components/CalibrationTable.vue";
 import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
-import { count, figure, percent, TYPE_NAMES } from "../format.ts";
+import VerdictList from "../components/VerdictList.vue";
+import { count, figure, percent } from "../format.ts";
 import { palette } from "../theme.ts";
 
 const { run, version } = defineProps<{ run: Run; version: string }>();
@@ -18,7 +19,6 @@ const { data, error } = useQuery(
 );
 const measure = ref<"ece" | "loss">("ece");
 const tested = computed(() => data.value?.groups.filter(({ n }) => n > 0) ?? []);
-const doubtful = computed(() => data.value?.groups.filter(({ verdicts }) => verdicts.length > 0) ?? []);
 
 const finding = computed(() => {
   const rows = tested.value.reduce((total, { n }) => total + n, 0);
@@ -55,11 +55,7 @@ const losses = computed(() => {
       <CalibrationTable :groups="data.groups" :measure="measure" />
       <p class="small muted">Small figures are 95% intervals. {{ losses }}</p>
     </section>
-    <NAlert v-if="doubtful.length > 0" type="warning" title="Before you trust these labels">
-      <p v-for="{ source, type, verdicts } in doubtful" :key="`${source} ${type}`">
-        <strong>{{ source }}, {{ TYPE_NAMES[type] }}.</strong> {{ verdicts.map(({ message }) => message).join(" ") }}
-      </p>
-    </NAlert>
+    <VerdictList :groups="data.groups" />
     <section v-if="tested.length > 0" class="panel stack">
       <PanelHead
         title="Reliability"

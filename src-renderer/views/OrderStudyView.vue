@@ -92,7 +92,7 @@ provide(SHOW_ROWS, (title, selection) => (shown.value = { title, selection }));
   <MixtureView v-else-if="tab === 'Mixture fits'" :setup="setup" :overview="overview" />
   <MethodsView v-else-if="tab === 'Methods'" :overview="overview" />
   <AbstentionView v-else :setup="setup" :overview="overview" />
-  <NDrawer :show="shown !== undefined" width="min(780px, 92vw)" @update:show="shown = undefined">
+  <NDrawer :show="shown !== undefined" width="min(980px, 92vw)" @update:show="shown = undefined">
     <NDrawerContent v-if="shown" :title="shown.title" closable
       ><RowTable :setup="setup" :selection="shown.selection"
     /></NDrawerContent>
