@@ -6,7 +6,7 @@ import { packageRoot } from "../src-main/common/paths.ts";
 import { gmm, type GmmRequest, type GmmResult } from "../src-main/workflows/gmm.ts";
 
 /** The paper's scores and results, which have no licence and so are not part of this project. */
-export const PUBLISHED = process.env.CREDENCE_PUBLISHED ?? join(packageRoot, "..", "shared", "data", "option-orders");
+const PUBLISHED = process.env.CREDENCE_PUBLISHED ?? join(packageRoot, "..", "shared", "data", "option-orders");
 
 export interface Cell {
   name: string;

@@ -4,6 +4,6 @@ import { packageRoot } from "../../src-main/common/paths.ts";
 export const MODEL_NAME = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 /** The tests' own data folder, so that they never touch the user's. */
-export const TEST_HOME = join(packageRoot, ".cache");
+const TEST_HOME = join(packageRoot, ".cache");
 export const MODEL_SOURCE = join(TEST_HOME, "SmolLM2-135M-Instruct");
 export const modelFile = (quant = "Q4_0") => join(TEST_HOME, `smol-${quant}.gguf`);

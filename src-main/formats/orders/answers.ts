@@ -2,7 +2,7 @@ import { labelKey } from "../../analysis/labels.ts";
 import { quote, quoteAll } from "../../common/wording.ts";
 import { lineError } from "../tables/table.ts";
 
-export const ANSWER_FORMS = ["text", "letter", "index", "number"] as const;
+const ANSWER_FORMS = ["text", "letter", "index", "number"] as const;
 
 /** `index` counts from 0 and `number` from 1. */
 export type AnswerForm = (typeof ANSWER_FORMS)[number];
