@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { packageRoot } from "../src-main/common/paths.ts";
+import { SILENT } from "../src-main/common/progress.ts";
 import { gmm, type GmmRequest, type GmmResult } from "../src-main/workflows/gmm.ts";
 
 /** The paper's scores and results, which have no licence and so are not part of this project. */
@@ -39,8 +40,6 @@ export function publishedCells(): Cell[] {
     return { name: `${dataset} ${model}`, path: join(PUBLISHED, file), isTransfer, request };
   });
 }
-
-export const SILENT = { progress: () => undefined, note: () => undefined };
 
 /** Runs a cell as the paper did. */
 export async function runCell({ isTransfer, request }: Cell, scratch: string): Promise<GmmResult> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { offload } from "../workflows/offload.ts";
-import { handler, id, path, reading, seed, teacher, words } from "./handler.ts";
+import { at, handler, id, path, reading, seed, teacher, words } from "./handler.ts";
 
 const ROWS_RULE = "give three whole numbers, for train, validation and test, as in 1000,300,300";
 
@@ -35,7 +35,5 @@ export const decisionHandlers = {
     offload("calibrateFolder", request, context),
   ),
 
-  "runs.calibration": handler({ id }, ({ id }, context) =>
-    offload("calibrateRun", { id, workspace: context.workspace }, context),
-  ),
+  "runs.calibration": handler({ id }, (input, context) => offload("calibrateRun", at(input, context), context)),
 };

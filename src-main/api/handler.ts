@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
-import { userPath } from "../common/paths.ts";
+import { joinPrefix, splitPrefix, userPath } from "../common/paths.ts";
 import type { JobContext } from "../workflows/job.ts";
 
 /** What a host gives to every call. */
@@ -25,7 +25,8 @@ export const path = z.string().min(1, "must not be empty").transform(userPath);
 export const prefix = z
   .string()
   .min(1, "must not be empty")
-  .transform((typed) => userPath(`${typed}x`).slice(0, -1));
+  .transform(splitPrefix)
+  .transform(({ folder, start }) => joinPrefix(userPath(folder), start));
 /** A name, or a path that is pinned to its place so that its job can be resumed from any folder. */
 export const nameOrPath = words.transform((given) => (existsSync(userPath(given)) ? userPath(given) : given));
 export const id = z.int().positive();

@@ -22,6 +22,8 @@ export interface Reporter {
   note: (message: string) => void;
 }
 
+export const SILENT: Reporter = { progress: () => undefined, note: () => undefined };
+
 export interface Monitor extends Reporter {
   signal: AbortSignal;
 }

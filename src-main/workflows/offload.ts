@@ -2,7 +2,7 @@ import { on } from "node:events";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { fromFailure } from "../common/errors.ts";
-import type { Monitor } from "../common/progress.ts";
+import { SILENT, type Monitor } from "../common/progress.ts";
 import type { TaskInput, TaskName, TaskOutput } from "./tasks.ts";
 import type { TaskMessage, TaskRequest } from "./worker.ts";
 
@@ -60,7 +60,7 @@ export type Help = <Name extends TaskName>(name: Name, input: TaskInput<Name>) =
 /** Lets a task give parts of its work to further threads. They report nothing, and stop when it ends. */
 export async function withHelpers<T>(work: (help: Help) => Promise<T>): Promise<T> {
   const ended = new AbortController();
-  const monitor = { signal: ended.signal, progress: () => undefined, note: () => undefined };
+  const monitor = { ...SILENT, signal: ended.signal };
   try {
     return await work((name, input) => {
       const part = offload(name, input, monitor);

@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { NAlert, NButton, NDataTable, NSkeleton, NSlider, type DataTableColumns } from "naive-ui";
+import { NButton, NDataTable, NSlider, type DataTableColumns } from "naive-ui";
 import { computed, ref, watch } from "vue";
 import { useQuery, type Output } from "../api.ts";
 import RiskCoverageChart from "../charts/RiskCoverageChart.vue";
 import { estimate, explained, gain, link } from "../components/cells.ts";
 import ChoiceField from "../components/ChoiceField.vue";
+import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
 import { figure, percent, pValue, threshold } from "../format.ts";
@@ -102,8 +103,7 @@ const finding = computed(() => {
 </script>
 
 <template>
-  <NAlert v-if="error" type="error">{{ error }}</NAlert>
-  <NSkeleton v-else-if="!outcomes" height="240px" :sharp="false" />
+  <NotLoaded v-if="!outcomes" :error="error" />
   <template v-else>
     <p class="finding">{{ finding }}</p>
     <section v-if="chosen && point" class="panel stack">

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { NAlert, NRadioButton, NRadioGroup, NSkeleton } from "naive-ui";
+import { NRadioButton, NRadioGroup } from "naive-ui";
 import { computed, ref } from "vue";
 import { useQuery, type Group, type Run } from "../api.ts";
 import ReliabilityChart from "../charts/ReliabilityChart.vue";
 import CalibrationTable from "../components/CalibrationTable.vue";
+import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
 import VerdictList from "../components/VerdictList.vue";
@@ -40,8 +41,7 @@ const losses = computed(() => {
 </script>
 
 <template>
-  <NAlert v-if="error" type="error">{{ error }}</NAlert>
-  <NSkeleton v-else-if="!data" height="240px" :sharp="false" />
+  <NotLoaded v-if="!data" :error="error" />
   <template v-else>
     <p class="finding">{{ finding }}</p>
     <section v-if="data.groups.length > 0" class="panel stack">

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { NAlert, NSkeleton } from "naive-ui";
 import { computed, ref } from "vue";
 import { useQuery } from "../api.ts";
 import BaseChart from "../charts/BaseChart.vue";
 import { densityOption, pairOption, traceOption } from "../charts/mixture-options.ts";
 import ChoiceField from "../components/ChoiceField.vue";
+import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
 import SeriesKey from "../components/SeriesKey.vue";
 import { figure, letter, percent } from "../format.ts";
@@ -43,8 +43,7 @@ function showBin(index: number): void {
 </script>
 
 <template>
-  <NAlert v-if="error" type="error">{{ error }}</NAlert>
-  <NSkeleton v-else-if="!data" height="240px" :sharp="false" />
+  <NotLoaded v-if="!data" :error="error" />
   <template v-else>
     <p class="finding">{{ finding }}</p>
     <section class="panel stack">

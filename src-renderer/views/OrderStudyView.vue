@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { NAlert, NCheckbox, NDrawer, NDrawerContent, NSkeleton, NTab, NTabs } from "naive-ui";
+import { NCheckbox, NDrawer, NDrawerContent, NTab, NTabs } from "naive-ui";
 import { computed, provide, ref, shallowRef } from "vue";
 import { runs } from "../activity.ts";
 import { useQuery, type Run } from "../api.ts";
 import ChoiceField from "../components/ChoiceField.vue";
+import NotLoaded from "../components/NotLoaded.vue";
 import RowTable from "../components/RowTable.vue";
 import { count } from "../format.ts";
 import { SHOW_ROWS, type Selection, type Setup } from "../study.ts";
@@ -86,8 +87,7 @@ provide(SHOW_ROWS, (title, selection) => (shown.value = { title, selection }));
       >
     </template>
   </NTabs>
-  <NSkeleton v-if="pending" height="240px" :sharp="false" />
-  <NAlert v-else-if="!overview" type="error">{{ error }}</NAlert>
+  <NotLoaded v-if="pending || !overview" :error="pending ? undefined : error" />
   <OrderBiasView v-else-if="tab === 'Order bias'" :overview="overview" />
   <MixtureView v-else-if="tab === 'Mixture fits'" :setup="setup" :overview="overview" />
   <MethodsView v-else-if="tab === 'Methods'" :overview="overview" />

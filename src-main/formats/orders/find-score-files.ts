@@ -1,5 +1,5 @@
 import { readdir } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import {
   cyclicOrders,
   isIdentity,
@@ -9,6 +9,7 @@ import {
   type Order,
 } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
+import { joinPrefix, splitPrefix } from "../../common/paths.ts";
 import { range } from "../../numerics/vectors.ts";
 import { parseOrder } from "./order-list.ts";
 
@@ -22,8 +23,8 @@ function ordersAmong(names: string[], start: string): Order[] {
 }
 
 export async function ordersPresent(prefix: string): Promise<Order[]> {
-  // The added letter keeps a prefix that ends in a separator whole.
-  return ordersAmong((await readdir(dirname(`${prefix}x`))).sort(), basename(`${prefix}x`).slice(0, -1));
+  const { folder, start } = splitPrefix(prefix);
+  return ordersAmong((await readdir(folder)).sort(), start);
 }
 
 /** The orders whose files stand at a prefix: as cyclic shifts where they are just those, else in lexicographic order. */
@@ -54,7 +55,7 @@ export async function findPrefixes(folder: string, depth = MAX_DEPTH): Promise<s
       .map((end) => name.slice(0, end))
       .find((start) => ordersAmong([name], start).length > 0);
   const starts = new Set(names.flatMap((name) => startOf(name) ?? []));
-  const here = [...starts].map((start) => join(folder, `${start}x`).slice(0, -1));
+  const here = [...starts].map((start) => joinPrefix(folder, start));
   const folders =
     depth > 0
       ? entries

@@ -4,13 +4,13 @@ import { labelKey } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
 import { readCheckedJson } from "../checked-json.ts";
-import { readText } from "../tables/text.ts";
+import { readLines } from "../tables/text.ts";
 
 async function namesIn(given: string): Promise<string[]> {
   if (!existsSync(given)) return given.split(",");
   if (/\.json$/i.test(given))
     return readCheckedJson(given, z.array(z.string(), "must be a list of the options' names"));
-  return (await Array.fromAsync(readText(given))).join("").split("\n");
+  return readLines(given);
 }
 
 /** Reads `--options`: names with commas between them, or a file with one on each line, or a JSON list. */

@@ -10,7 +10,7 @@ import {
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
 import { range } from "../../numerics/vectors.ts";
-import { readText } from "../tables/text.ts";
+import { readLines } from "../tables/text.ts";
 
 export interface OrderFlags {
   allOrdersCsv?: string;
@@ -62,7 +62,7 @@ export async function ordersFromFlags({
   numOptions,
 }: OrderFlags): Promise<Order[] | undefined> {
   if (path !== undefined) {
-    const lines = (await Array.fromAsync(readText(path))).join("").split("\n");
+    const lines = await readLines(path);
     const entries = lines
       .map((line, index): [string, string] => [`${path}, line ${index + 1}`, line])
       .filter(([, line]) => /[^\s,;"]/.test(line));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { InputError } from "../../common/errors.ts";
+import { splitPrefix } from "../../common/paths.ts";
 import { readTable } from "../tables/read.ts";
 import { checkNotInputs } from "../whole-files.ts";
 import { ordersPresent } from "./find-score-files.ts";
@@ -21,7 +21,7 @@ async function isOurs(path: string): Promise<boolean> {
 
 /** The files that an earlier scoring left at a prefix. Only those may be replaced: anyone else's are refused. */
 export async function earlierOutputs(prefix: string, inputs: string[]): Promise<string[]> {
-  if (!existsSync(dirname(`${prefix}x`))) return [];
+  if (!existsSync(splitPrefix(prefix).folder)) return [];
   const files = [...(await ordersPresent(prefix)).map((order) => scoreFile(prefix, order)), answersFile(prefix)].filter(
     existsSync,
   );

@@ -35,3 +35,8 @@ export async function* readText(path: string, encoding?: string): AsyncGenerator
     closeSync(file);
   }
 }
+
+/** For short lists, which are read whole. */
+export async function readLines(path: string): Promise<string[]> {
+  return (await Array.fromAsync(readText(path))).join("").split("\n");
+}
