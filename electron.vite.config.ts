@@ -6,6 +6,7 @@ export default defineConfig({
     build: {
       // Libraries of many small files start far sooner from a bundle.
       externalizeDeps: {
+        include: ["onnxruntime-node"],
         exclude: ["zod", "commander", "pure-rand"],
       },
       rolldownOptions: {

@@ -20,7 +20,7 @@ const layerRules = layers.map((layer, index) => ({
           ...(layer === "hosts" ? [] : [{ regex: "^electron$", message: "Only hosts/ knows Electron." }]),
           ...(layer === "store" ? [] : [{ regex: "^better-sqlite3$", message: "Only store/ speaks SQL." }]),
           ...(["numerics", "analysis"].includes(layer)
-            ? [{ regex: "^node:(?!crypto$)", message: `${layer}/ does no I/O.` }]
+            ? [{ regex: "^node:(?!(crypto|os)$)", message: `${layer}/ does no I/O.` }]
             : []),
         ],
       },

@@ -15,7 +15,7 @@ import { requireCells, runCell } from "./published-cells.ts";
 
 const points = (gain: number) => `${gain < 0 ? "" : "+"}${figure(100 * gain, 2)}`;
 
-function accuracyOf(scores: Matrix, { gold }: OrderScores): number {
+function accuracyOf(scores: Pick<Matrix, "winners">, { gold }: OrderScores): number {
   return mean(Array.from(scores.winners(), (pick, row) => Number(pick === gold[row])));
 }
 
@@ -63,12 +63,16 @@ export async function accuracy(): Promise<Finding[]> {
     }
     const { estimation, application } = await loadOrderData(cell.request, SILENT);
     if (!estimation || !application || unusableLabels(estimation)) continue;
-    const withLabels = (of: (seed: number) => OrderScores) =>
-      mean(range(10).map((seed) => accuracyOf(fitSupervised(of(seed), 200, seed).scoresOf(application), application)));
+    const withLabels = async (of: (seed: number) => OrderScores) =>
+      mean(
+        await Array.fromAsync(range(10), async (seed) =>
+          accuracyOf(await (await fitSupervised(of(seed), 200, seed)).scoresOf(application), application),
+        ),
+      );
     const baseline = result.Centred_acc ?? NaN;
     supervised.push({
-      chosen: withLabels(() => estimation) - baseline,
-      random: withLabels((seed) => keepingLabels(estimation, 200, seed)) - baseline,
+      chosen: (await withLabels(() => estimation)) - baseline,
+      random: (await withLabels((seed) => keepingLabels(estimation, 200, seed))) - baseline,
     });
     for (const major of range(estimation.optionCount)) {
       const [fitted, reported] = [skewed(estimation, major), skewed(application, major)];

@@ -6,7 +6,7 @@ import type { Output } from "../src-main/api/index.ts";
 import { packageRoot, sampleFolder } from "../src-main/common/paths.ts";
 import { percent } from "../src-main/common/wording.ts";
 import { describeBackend, loadLlama } from "../src-main/scoring/backend.ts";
-import { userMessage } from "../src-main/scoring/prompt.ts";
+import { LAYOUTS } from "../src-main/scoring/layouts.ts";
 import { runRows, type ScoredRow } from "../src-main/store/run-rows.ts";
 import { getRun } from "../src-main/store/runs.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
@@ -44,7 +44,7 @@ async function freshSeconds(modelPath: string, rows: ScoredRow[], template: stri
   const started = performance.now();
   for (const row of rows) {
     const text = template.replace(/\{instructions\}.*\{second option\}/s, () =>
-      userMessage(questionOf(row, row.shown ?? [])),
+      LAYOUTS.letters.message(questionOf(row, row.shown ?? [])),
     );
     const tokens = model.tokenize(text, true);
     await sequence.clearHistory();

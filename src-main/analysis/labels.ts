@@ -35,3 +35,13 @@ export class LabelSet {
     return this.#indexes.get(labelKey(label));
   }
 }
+
+/** Labels that plainly say "no option fits". Vaguer ones, such as "other", must be named by the user. */
+export function saysOutOfScope(label: string): boolean {
+  return /^(oos|out[ -]of[ -](scope|domain)|none of (these|the above))$/.test(labelKey(label));
+}
+
+/** What stands for a class where it has no rows: its name and any description. */
+export function classText(label: string, description: string | undefined): string {
+  return [readableLabel(label), description].filter(Boolean).join(": ");
+}

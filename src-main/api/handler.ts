@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
+import { InputError } from "../common/errors.ts";
 import { joinPrefix, splitPrefix, userPath } from "../common/paths.ts";
+import { isServerAddress } from "../models/model-name.ts";
 import type { JobContext } from "../workflows/job.ts";
 
 /** What a host gives to every call. */
@@ -30,6 +32,12 @@ export const prefix = z
 /** A name, or a path that is pinned to its place so that its job can be resumed from any folder. */
 export const nameOrPath = words.transform((given) => (existsSync(userPath(given)) ? userPath(given) : given));
 export const id = z.int().positive();
+export const index = z.int().min(0);
+export const encoder = nameOrPath;
+export const target = z
+  .number()
+  .min(0.5, "give a share from 0.5 to just under 1, as in 0.95")
+  .lt(1, "give a share from 0.5 to just under 1, as in 0.95");
 export const seed = z.int().default(DEFAULTS.seed);
 
 export const reading = {
@@ -39,7 +47,20 @@ export const reading = {
   sheet: words.optional(),
 };
 
-export const modelChoice = { model: nameOrPath.optional(), quant: words.optional() };
+/** A job's parameters are stored, so an address may hold no secret. */
+export const model = nameOrPath.superRefine((given) => {
+  const address = isServerAddress(given) ? URL.parse(given) : undefined;
+  if (address === null || address?.username || address?.password || address?.search)
+    throw new InputError(
+      `A model's address is written as http://host:8000 or http://host:8000#name, with no password or query. Put its key in ${DEFAULTS.keyEnv}.`,
+    );
+});
+export const keyEnv = z.string().superRefine((given) => {
+  if (!/^[A-Z_][A-Z\d_]*$/.test(given))
+    throw new InputError("--key-env takes the name of an environment variable, in capitals, and not the key itself.");
+});
+
+export const modelChoice = { model: model.optional(), quant: words.optional() };
 
 export const at = <Input extends object>(input: Input, { workspace }: Context) => ({ ...input, workspace });
 
@@ -48,4 +69,7 @@ export const teacher = {
   prefill: z.string().max(1000).default(DEFAULTS.prefill),
   kvBudget: z.number().positive().optional(),
   context: z.int().min(64).optional(),
+  keyEnv: keyEnv.optional(),
+  concurrency: z.int().min(1).max(256).optional(),
+  timeout: z.number().positive().max(3600).optional(),
 };

@@ -8,9 +8,17 @@ import { jobHandlers } from "./jobs.ts";
 import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
 import { storedHandlers } from "./stored.ts";
+import { worthHandlers } from "./worth.ts";
 
 /** Everything that Credence can do. The command line, the window and the loopback server all go through it. */
-const handlers = { ...decisionHandlers, ...orderHandlers, ...storedHandlers, ...machineHandlers, ...jobHandlers };
+const handlers = {
+  ...decisionHandlers,
+  ...orderHandlers,
+  ...worthHandlers,
+  ...storedHandlers,
+  ...machineHandlers,
+  ...jobHandlers,
+};
 
 export type HandlerName = keyof typeof handlers;
 export type Input<Name extends HandlerName> = z.input<(typeof handlers)[Name]["input"]>;

@@ -6,10 +6,12 @@ import { decisionHandlers } from "./decisions.ts";
 import { handler, id, type Context, type Handler } from "./handler.ts";
 import { orderHandlers } from "./orders.ts";
 import { query } from "./stored.ts";
+import { worthHandlers } from "./worth.ts";
 
 const JOBS = new Map<string, unknown>([
   ["build", decisionHandlers.build],
   ["score", orderHandlers.score],
+  ["worth", worthHandlers.worth],
 ]);
 
 const running = new Set<Promise<unknown>>();

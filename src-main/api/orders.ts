@@ -1,10 +1,23 @@
 import { z } from "zod";
 import { ABSTENTION_METHODS, PREDICTORS } from "../analysis/orders/methods.ts";
 import { DEFAULTS } from "../common/defaults.ts";
+import { READOUTS } from "../scoring/scorer.ts";
 import { offload } from "../workflows/offload.ts";
-import { at, handler, id, nameOrPath, path, prefix, reading, seed, teacher, words, type Context } from "./handler.ts";
+import {
+  at,
+  handler,
+  id,
+  index,
+  nameOrPath,
+  path,
+  prefix,
+  reading,
+  seed,
+  teacher,
+  words,
+  type Context,
+} from "./handler.ts";
 
-const index = z.int().min(0);
 const flag = z.boolean().default(false);
 
 const orderFlags = { allOrdersCsv: path.optional(), allOrders: words.optional() };
@@ -61,7 +74,8 @@ export const orderHandlers = {
       orders: words.optional(),
       ...orderFlags,
       adaptive: flag,
-      readout: z.literal("letters", "only letters are read").default("letters"),
+      readout: z.enum(READOUTS).optional(),
+      examples: path.optional(),
       ...reading,
       ...teacher,
     },

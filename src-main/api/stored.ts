@@ -34,7 +34,8 @@ export const storedHandlers = {
     const { kind } = await query(context, import("../store/runs.ts"), ({ getRun }, workspace) =>
       getRun(workspace, input.id),
     );
-    return offload(kind === "orders" ? "exportOrders" : "exportDecisions", at(input, context), context);
+    return offload(kind === "decisions" ? "exportDecisions" : "exportOrders", at(input, context), context);
   }),
+  "embeddings.clear": handler({}, (input, context) => offload("forgetEmbeddings", at(input, context), context)),
   "runs.remove": handler({ id }, (input, context) => offload("deleteRun", at(input, context), context)),
 };

@@ -21,8 +21,8 @@ export function figure(value: number | null | undefined, digits = 3): string {
   return value?.toFixed(digits) ?? "–";
 }
 
-export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
+export function percent(share: number | null | undefined, digits = 0): string {
+  return share === null || share === undefined ? "–" : `${(share * 100).toFixed(digits)}%`;
 }
 
 export function byteSize(bytes: number): string {
@@ -32,4 +32,9 @@ export function byteSize(bytes: number): string {
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** At most `length` code units, never ending in half a character. */
+export function startOf(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
 }

@@ -13,7 +13,7 @@ export async function writeWhole(files: [path: string, write: FileWriter][]): Pr
   try {
     for (const [path, write] of files) {
       await mkdir(dirname(path), { recursive: true });
-      const draft = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
+      const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID().slice(0, 8)}.part`);
       drafts.push(draft);
       await write(draft);
     }

@@ -12,7 +12,7 @@ export interface LocalModel {
   /** A repository, or the path that the user gave. */
   name: string;
   quant: string;
-  /** The GGUF file, or the first of a split model. */
+  /** The GGUF file, the first of a split model, or an encoder's ONNX file. */
   path: string;
   bytes: number;
 }
@@ -22,6 +22,8 @@ export interface Manifest {
   name: string;
   quant: string;
   file: string;
+  /** Files and folders that belong beside it. */
+  companions?: string[];
   /** For a converted folder, the state of its files at the time. */
   stamp?: string;
 }
@@ -80,7 +82,8 @@ export async function install(manifest: Manifest): Promise<LocalModel> {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder);
   await writeFile(join(staging, "model.json"), JSON.stringify(manifest));
-  for (const file of [...partsOf(manifest.file), "model.json"]) await rename(join(staging, file), join(folder, file));
+  for (const file of [...partsOf(manifest.file), ...(manifest.companions ?? []), "model.json"])
+    await rename(join(staging, file), join(folder, file));
   await rm(staging, { recursive: true });
   const path = join(folder, manifest.file);
   return { name: manifest.name, quant: manifest.quant, path, bytes: await sizeOfGguf(path) };

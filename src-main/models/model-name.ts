@@ -7,6 +7,10 @@ export type ModelPlace = { kind: "file" | "folder" | "repository"; name: string;
 
 const REPOSITORY = /^(?:hf:|https:\/\/(?:huggingface\.co|hf\.co)\/)?(\w[\w.-]*\/\w[\w.-]*)\/?(?::(\w+))?$/;
 
+export function isServerAddress(given: string | undefined): boolean {
+  return given !== undefined && /^https?:\/\//i.test(given) && !/^https:\/\/(huggingface|hf)\.co\//.test(given);
+}
+
 /** Reads `--model`: a path that exists, or else a repository with an optional `:QUANT`. */
 export function locateModel(given: string, quant: string | undefined): ModelPlace {
   if (existsSync(given))

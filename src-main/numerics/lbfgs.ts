@@ -1,7 +1,7 @@
-import { dot } from "./vectors.ts";
+import { addScaled, dot } from "./vectors.ts";
 
-/** Returns the value at `point`, and writes its gradient. */
-export type Objective = (point: Float64Array, gradient: Float64Array) => number;
+/** Gives the value at `point`, and writes its gradient. */
+export type Objective = (point: Float64Array, gradient: Float64Array) => Promise<number>;
 
 interface Correction {
   step: Float64Array;
@@ -9,17 +9,16 @@ interface Correction {
   curvature: number;
 }
 
-const MEMORY = 10;
+const MEMORY = 6;
 const MAX_STEPS = 1000;
 const SUFFICIENT_DECREASE = 1e-4;
-
-function addScaled(target: Float64Array, scale: number, values: Float64Array): void {
-  for (let index = 0; index < target.length; index++) target[index] += scale * values[index];
-}
+/** The relative error of a value that was worked out in single precision. */
+const NOISE = 1e-6;
 
 /** The two-loop recursion (Nocedal and Wright, algorithm 7.4). */
-function searchDirection(gradient: Float64Array, history: Correction[]): Float64Array {
-  const direction = gradient.map((slope) => -slope);
+function findDirection(direction: Float64Array, gradient: Float64Array, history: Correction[]): void {
+  direction.fill(0);
+  addScaled(direction, -1, gradient);
   const weights = history
     .toReversed()
     .map(({ step, change, curvature }) => {
@@ -33,36 +32,45 @@ function searchDirection(gradient: Float64Array, history: Correction[]): Float64
   history.forEach(({ step, change, curvature }, index) =>
     addScaled(direction, weights[index] - dot(change, direction) / curvature, step),
   );
-  return direction;
+}
+
+function isFlat(gradient: Float64Array, tolerance: number): boolean {
+  for (let index = 0; index < gradient.length; index++) if (!(Math.abs(gradient[index]) <= tolerance)) return false;
+  return true;
 }
 
 /** Minimises a smooth convex function from zero, until no slope is above `tolerance`. */
-export function lbfgs(
+export async function lbfgs(
   objective: Objective,
   size: number,
   tolerance: number,
-): { point: Float64Array; converged: boolean } {
-  let point = new Float64Array(size);
-  let gradient = new Float64Array(size);
-  let value = objective(point, gradient);
+): Promise<{ point: Float64Array; converged: boolean }> {
+  const fresh = () => new Float64Array(size);
+  const direction = fresh();
+  let [here, next] = [0, 1].map(() => ({ point: fresh(), gradient: fresh(), value: 0 }));
+  here.value = await objective(here.point, here.gradient);
   const history: Correction[] = [];
-  for (let steps = 0; steps < MAX_STEPS; steps++) {
-    if (gradient.every((slope) => Math.abs(slope) <= tolerance)) return { point, converged: true };
-    const direction = searchDirection(gradient, history);
-    const descent = dot(gradient, direction);
-    const next = { point, gradient: new Float64Array(size), value };
+  for (let steps = 0; steps < MAX_STEPS && !isFlat(here.gradient, tolerance); steps++) {
+    findDirection(direction, here.gradient, history);
+    const descent = dot(here.gradient, direction);
     for (let length = 1; ; length /= 2) {
-      if (length < 1e-12) return { point, converged: false };
-      next.point = point.slice();
+      if (length < 1e-12) return { point: here.point, converged: false };
+      next.point.set(here.point);
       addScaled(next.point, length, direction);
-      next.value = objective(next.point, next.gradient);
-      if (next.value <= value + SUFFICIENT_DECREASE * length * descent) break;
+      next.value = await objective(next.point, next.gradient);
+      if (next.value <= here.value + SUFFICIENT_DECREASE * length * descent) break;
+      // Where rounding hides the decrease, the slope shows it (Hager and Zhang 2005).
+      if (next.value <= here.value + NOISE * Math.abs(here.value) && dot(next.gradient, direction) <= -0.8 * descent)
+        break;
     }
-    const step = next.point.map((to, index) => to - point[index]);
-    const change = next.gradient.map((to, index) => to - gradient[index]);
+    const { step, change } = (history.length === MEMORY && history.shift()) || { step: fresh(), change: fresh() };
+    for (let index = 0; index < size; index++) {
+      step[index] = next.point[index] - here.point[index];
+      change[index] = next.gradient[index] - here.gradient[index];
+    }
     const curvature = dot(step, change);
-    if (curvature > 0 && history.push({ step, change, curvature }) > MEMORY) history.shift();
-    ({ point, gradient, value } = next);
+    if (curvature > 0) history.push({ step, change, curvature });
+    [here, next] = [next, here];
   }
-  return { point, converged: false };
+  return { point: here.point, converged: isFlat(here.gradient, tolerance) };
 }

@@ -1,4 +1,4 @@
-export type Vector = readonly number[] | Float64Array;
+export type Vector = readonly number[] | Float64Array | Float32Array;
 
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
@@ -44,4 +44,15 @@ export function leadOf(values: Vector): number {
     best = Math.max(best, value);
   }
   return best - second;
+}
+
+export function addScaled(target: Float64Array | Float32Array, scale: number, values: Vector): void {
+  for (let index = 0; index < target.length; index++) target[index] += scale * values[index];
+}
+
+/** In place. A vector of zeros stays as it is. */
+export function toUnitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  for (let index = 0; index < vector.length; index++) vector[index] /= length;
+  return vector;
 }

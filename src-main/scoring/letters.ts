@@ -1,5 +1,6 @@
 import { InputError } from "../common/errors.ts";
 import { logSumExp } from "../numerics/softmax.ts";
+import type { Reading } from "./reading.ts";
 
 export const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
@@ -21,22 +22,8 @@ export function letterTokens(vocabulary: readonly string[]): number[][] {
   return tokens;
 }
 
-/**
- * Each letter's log-probability over the whole vocabulary. `logits` must include the largest logit, and `totalWeight`
- * is the vocabulary's Σ exp(logit − largest).
- */
-export function letterLogprobs(
-  logits: ReadonlyMap<number, number>,
-  totalWeight: number,
-  letters: number[][],
-): number[] {
-  const normaliser = Math.max(...logits.values()) + Math.log(totalWeight);
-  const logprobs = letters.map((tokens) => logSumExp(tokens.map((token) => logits.get(token) ?? NaN)) - normaliser);
-  if (!logprobs.every(Number.isFinite))
-    throw new Error(
-      "The model gave no finite score for a letter. Its file may be damaged: download or convert it again.",
-    );
-  return logprobs;
+export function* readLetters(letters: number[][]): Reading {
+  return yield { answered: [], groups: letters };
 }
 
 export function letterMass(logprobs: readonly number[]): number {

@@ -6,8 +6,10 @@ import type { LocalModel } from "../models/library.ts";
 import { backendLabel, describeBackend, loadLlama, type Backend } from "./backend.ts";
 import { chatFrame, thinkingSkips } from "./chat-frame.ts";
 import { kvBytesPerToken, longestContext, type KvBudget } from "./kv-budget.ts";
+import { LAYOUTS } from "./layouts.ts";
 import { letterTokens } from "./letters.ts";
-import { PromptWriter, SYSTEM_LINE, type Tokenizer } from "./prompt.ts";
+import { lineEndTokens } from "./names.ts";
+import { PromptWriter, type Tokenizer } from "./prompt.ts";
 import { Teacher } from "./teacher.ts";
 
 export interface TeacherSettings {
@@ -46,6 +48,8 @@ function tokenizerOf(model: LlamaModel, vocabulary: readonly string[]): Tokenize
     tokenize: (text) => model.tokenize(text, true),
     bos: model.tokens.shouldPrependBosToken ? model.tokens.bos : null,
     controlNames: vocabulary.filter(isControl),
+    letters: letterTokens(vocabulary),
+    ends: [...new Set([...lineEndTokens(vocabulary), model.tokens.eos ?? [], model.tokens.eot ?? []].flat())],
   };
 }
 
@@ -82,7 +86,10 @@ export async function loadTeacher(local: LocalModel, settings: TeacherSettings):
         `${local.name} has no chat template, so it is probably a base model. Use its Instruct or Chat version.`,
       );
     const template = { source, bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" };
-    const frame = chatFrame(template, SYSTEM_LINE);
+    const frames = {
+      letters: chatFrame(template, LAYOUTS.letters.system),
+      names: chatFrame(template, LAYOUTS.names.system),
+    };
     const budget = await budgetOf(model, settings.kvBudget);
     const contextLimit = Math.min(
       settings.context ?? DEFAULTS.maxContext,
@@ -94,9 +101,8 @@ export async function loadTeacher(local: LocalModel, settings: TeacherSettings):
       budget,
       contextLimit,
       backend: backendLabel(model.gpuLayers > 0 ? backend : { ...backend, name: "cpu" }),
-      letters: letterTokens(ggml.tokens),
-      prompts: new PromptWriter(frame, tokenizerOf(model, ggml.tokens), contextLimit - 1),
-      thinkingSkips: thinkingSkips(template, frame),
+      prompts: new PromptWriter(frames, tokenizerOf(model, ggml.tokens), contextLimit - 1),
+      thinkingSkips: thinkingSkips(template, frames.letters),
     });
   } catch (error) {
     await model.dispose();

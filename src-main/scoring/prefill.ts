@@ -27,7 +27,11 @@ export async function choosePrefill(teacher: Teacher, signal: AbortSignal): Prom
   const candidates = ["", ...teacher.thinkingSkips].flatMap((skip) => [skip, `${skip}Answer:`]);
   const chances = candidates.map(() => 0);
   const chains = PROBES.map(({ question, gold }) =>
-    candidates.map((prefill, candidate) => ({ prompt: teacher.prompts.write(question, prefill), candidate, gold })),
+    candidates.map((prefill, candidate) => ({
+      prompt: teacher.prompts.write(question, { readout: "letters", prefill }),
+      candidate,
+      gold,
+    })),
   );
   for await (const answers of teacher.read(chains, signal)) {
     for (const [{ candidate, gold }, logprobs] of answers) chances[candidate] += Math.exp(logprobs[gold]);

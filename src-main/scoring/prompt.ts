@@ -1,20 +1,18 @@
 import { InputError } from "../common/errors.ts";
+import { startOf } from "../common/wording.ts";
 import type { ChatFrame } from "./chat-frame.ts";
-import { LETTERS } from "./letters.ts";
+import { markerBreaker } from "./control-names.ts";
+import { LAYOUTS, NAME_CUE, oneLine } from "./layouts.ts";
+import { readLetters } from "./letters.ts";
+import { readNames } from "./names.ts";
+import type { Reading } from "./reading.ts";
+import type { Question, Readout, Request } from "./scorer.ts";
 
-export interface Question {
-  instruction: string;
-  text: string;
-  /** As shown, in order. */
-  options: string[];
-}
-
-export interface Prompt {
-  text: string;
+export interface Prompt extends Request {
   tokens: number[];
-  optionCount: number;
-  /** How much of the question's text is in the prompt, where it had to be cut. */
-  keptLength: number | null;
+  /** The most tokens of an answer that reading it can add. */
+  answerTokens: number;
+  read: () => Reading;
 }
 
 export interface Tokenizer {
@@ -23,71 +21,97 @@ export interface Tokenizer {
   /** The token that must come first, for a model that needs one. */
   bos: number | null;
   controlNames: string[];
+  letters: number[][];
+  /** The tokens that can close a name. */
+  ends: number[];
 }
 
-export const SYSTEM_LINE =
-  "You answer multiple-choice questions. Reply with the letter of the best option and nothing else.";
-
-export function userMessage({ instruction, text, options }: Question): string {
-  const lettered = options.map((option, index) => `${LETTERS[index]}. ${option.replace(/\s+/g, " ").trim()}`);
-  return `${instruction}\n\nText: ${text}\n\n${lettered.join("\n")}`;
+export interface PromptStyle {
+  readout: Readout;
+  prefill: string;
 }
 
 /** Longer than any ordinary token, so that a huge text is never tokenized whole. */
 const MAX_CHARACTERS_PER_TOKEN = 16;
+const EXAMPLE_LENGTHS = [600, 400, 250, 160, 100, 60];
+const ROOM_FOR_THE_TEXT = 1 / 8;
+
+export function withShortExamples(question: Question, length: number): Question {
+  return {
+    ...question,
+    examples: question.examples?.map(({ text, option }) => ({ text: startOf(text, length), option })),
+  };
+}
 
 export class PromptWriter {
-  readonly #frame: ChatFrame;
+  readonly #frames: Record<Readout, ChatFrame>;
   readonly #tokenizer: Tokenizer;
   readonly #maxTokens: number;
-  readonly #controlStart: RegExp;
+  readonly #asText: (text: string) => string;
 
-  constructor(frame: ChatFrame, tokenizer: Tokenizer, maxTokens: number) {
-    this.#frame = frame;
+  constructor(frames: Record<Readout, ChatFrame>, tokenizer: Tokenizer, maxTokens: number) {
+    this.#frames = frames;
     this.#tokenizer = tokenizer;
     this.#maxTokens = maxTokens;
-    const names = tokenizer.controlNames.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-    this.#controlStart = new RegExp(names.length > 0 ? `(?=${names.join("|")}).` : "(?!)", "gsu");
+    this.#asText = markerBreaker(tokenizer.controlNames, "\u200B");
   }
 
   /** The exact prompt. A zero-width space breaks up any control token's name in what the user wrote. */
-  render(question: Question, prefill: string): string {
-    return (
-      this.#frame.before + userMessage(question).replace(this.#controlStart, "$&\u200B") + this.#frame.after + prefill
-    );
+  render(question: Question, { readout, prefill }: PromptStyle): string {
+    const { before, after } = this.#frames[readout];
+    const { message, opening } = LAYOUTS[readout];
+    return before + this.#asText(message(question)) + after + prefill + this.#asText(opening(question));
   }
 
   /** The prompt's tokens. Where they would not fit, the text loses its end; the question and options never do. */
-  write(question: Question, prefill: string): Prompt {
-    const keeping = (length: number) => this.#keeping(question, prefill, length);
-    let tooLong = Math.min(question.text.length, this.#maxTokens * MAX_CHARACTERS_PER_TOKEN);
+  write(question: Question, style: PromptStyle): Prompt {
+    const answer = this.#answerOf(question, style.readout);
+    const room = this.#maxTokens - answer.answerTokens;
+    const keeping = (length: number) => ({ ...this.#keeping(question, style, length), ...answer });
+    let tooLong = Math.min(question.text.length, room * MAX_CHARACTERS_PER_TOKEN);
     const whole = keeping(tooLong);
-    if (whole.tokens.length <= this.#maxTokens) return whole;
+    if (whole.tokens.length <= room) return whole;
 
     let fits = 0;
     while (tooLong - fits > 1) {
       const middle = (fits + tooLong) >> 1;
-      if (keeping(middle).tokens.length <= this.#maxTokens) fits = middle;
+      if (keeping(middle).tokens.length <= room) fits = middle;
       else tooLong = middle;
     }
     if (fits > 0) return keeping(fits);
     throw new InputError(
-      `The question and its options take ${keeping(0).tokens.length} tokens, which leaves no room for the text in ${this.#maxTokens}. Shorten them, or raise --context and --kv-budget.`,
+      `The question and its options take ${keeping(0).tokens.length} tokens, which leaves no room for the text in ${room}. Shorten them, or raise --context and --kv-budget.`,
     );
   }
 
-  #keeping(question: Question, prefill: string, length: number): Prompt {
-    const kept = question.text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
-    const text = this.render({ ...question, text: kept }, prefill);
+  /** How many characters of each example can be kept, with room left for a text. */
+  exampleLength(question: Question, style: PromptStyle): number {
+    let tokens = 0;
+    for (const length of EXAMPLE_LENGTHS) {
+      tokens = this.#keeping(withShortExamples(question, length), style, 0).tokens.length;
+      if (tokens <= this.#maxTokens * (1 - ROOM_FOR_THE_TEXT)) return length;
+    }
+    throw new InputError(
+      `The options and their ${question.examples?.length} examples take ${tokens} tokens even when shortened, which leaves too little of ${this.#maxTokens} for the text. Give fewer examples, or raise --context and --kv-budget.`,
+    );
+  }
+
+  #answerOf({ options }: Question, readout: Readout): Pick<Prompt, "answerTokens" | "read"> {
+    const { tokenize, letters, ends } = this.#tokenizer;
+    if (readout === "letters") return { answerTokens: 0, read: () => readLetters(letters.slice(0, options.length)) };
+    // Tokenized after the cue, as the examples are: a tokenizer may treat the start of a text differently.
+    const cue = tokenize(NAME_CUE).length;
+    const names = options.map((option) => tokenize(`${NAME_CUE} ${this.#asText(oneLine(option))}`).slice(cue));
+    return { answerTokens: Math.max(...names.map(({ length }) => length)), read: () => readNames(names, ends) };
+  }
+
+  #keeping(question: Question, style: PromptStyle, length: number): Request & Pick<Prompt, "tokens"> {
+    const kept = startOf(question.text, length);
+    const text = this.render({ ...question, text: kept }, style);
     const { bos, tokenize } = this.#tokenizer;
     const tokens = tokenize(text);
     // Many templates write the BOS themselves.
     if (bos !== null && tokens[0] !== bos) tokens.unshift(bos);
-    return {
-      text,
-      tokens,
-      optionCount: question.options.length,
-      keptLength: kept.length < question.text.length ? kept.length : null,
-    };
+    return { text, tokens, keptLength: kept.length < question.text.length ? kept.length : null };
   }
 }

@@ -6,39 +6,36 @@ import type {
   Token,
 } from "node-llama-cpp";
 import { contextShape, type KvBudget } from "./kv-budget.ts";
-import { letterLogprobs } from "./letters.ts";
 import type { Prompt, PromptWriter } from "./prompt.ts";
+import { groupLogprobs, type Probe, type Reading } from "./reading.ts";
 import { samplerSweeper } from "./sampler-garbage.ts";
+import { NO_USAGE } from "./scorer.ts";
 
 interface TeacherParts {
   model: LlamaModel;
   budget: KvBudget;
   contextLimit: number;
   backend: string;
-  letters: number[][];
   prompts: PromptWriter;
   thinkingSkips: string[];
 }
 
-/** What the teacher has done since it was loaded. */
-export interface Usage {
-  prompts: number;
-  promptTokens: number;
-  /** The prompt tokens that the cache did not already hold. */
-  evaluatedTokens: number;
-  seconds: number;
+/** A prompt in a sequence, and what its reading wants to know next. */
+interface Turn<Item> {
+  item: Item;
+  reading: Reading;
+  step: IteratorResult<Probe, number[]>;
 }
 
-/** A local GGUF model that is read for the log-probabilities of answer letters. It generates nothing. */
+/** A local GGUF model that is read for the log-probabilities of its answer's tokens. It generates nothing. */
 export class Teacher {
   readonly prompts: PromptWriter;
   readonly backend: string;
   readonly budget: KvBudget;
   readonly contextLimit: number;
   readonly thinkingSkips: string[];
-  readonly usage: Usage = { prompts: 0, promptTokens: 0, evaluatedTokens: 0, seconds: 0 };
+  readonly usage = { ...NO_USAGE };
   readonly #model: LlamaModel;
-  readonly #letters: number[][];
   readonly #sweep: () => void;
   #context: LlamaContext | undefined;
   #sequences: LlamaContextSequence[] = [];
@@ -50,7 +47,6 @@ export class Teacher {
     this.contextLimit = parts.contextLimit;
     this.thinkingSkips = parts.thinkingSkips;
     this.#model = parts.model;
-    this.#letters = parts.letters;
     // A GPU makes the garbage far faster, and should not wait on many collections.
     this.#sweep = samplerSweeper(
       parts.model.fileInfo.metadata.tokenizer.ggml.tokens.length,
@@ -71,30 +67,31 @@ export class Teacher {
       .map((chain) => chain.values())
       .reverse();
     if (waiting.length === 0) return;
-    await this.#makeRoom(chains.flat().reduce((longest, { prompt }) => Math.max(longest, prompt.tokens.length), 0));
+    await this.#makeRoom(
+      chains.flat().reduce((most, { prompt }) => Math.max(most, prompt.tokens.length + prompt.answerTokens), 0),
+    );
     const running: (ArrayIterator<Item> | undefined)[] = [];
+    const turns: (Turn<Item> | undefined)[] = [];
+    const nextTurn = (lane: number) => {
+      const item = running[lane]?.next().value ?? (running[lane] = waiting.pop())?.next().value;
+      if (!item) return undefined;
+      const reading = item.prompt.read();
+      this.usage.prompts++;
+      this.usage.promptTokens += item.prompt.tokens.length;
+      return { item, reading, step: reading.next() };
+    };
     for (;;) {
       const batch = this.#sequences.flatMap((sequence, lane) => {
-        const item = running[lane]?.next().value ?? (running[lane] = waiting.pop())?.next().value;
-        return item ? [{ sequence, item }] : [];
+        const turn = turns[lane]?.step.done === false ? turns[lane] : (turns[lane] = nextTurn(lane));
+        return turn ? [{ sequence, turn }] : [];
       });
       if (batch.length === 0) return;
       signal.throwIfAborted();
-      const started = performance.now();
-      // Trimming waits for any decode, so all sequences are trimmed before the first is queued; then they share one.
-      await Promise.all(
-        batch.map(({ sequence, item }) =>
-          sequence.adaptStateToTokens(item.prompt.tokens.slice(0, -1) as Token[], false),
-        ),
+      await this.#probe(batch, signal);
+      const answers = batch.flatMap(({ turn: { item, step } }): [Item, number[]][] =>
+        step.done ? [[item, step.value]] : [],
       );
-      const answers = await Promise.all(
-        batch.map(async ({ sequence, item }): Promise<[Item, number[]]> => [
-          item,
-          await this.#evaluate(sequence, item.prompt),
-        ]),
-      );
-      this.usage.seconds += (performance.now() - started) / 1000;
-      yield answers;
+      if (answers.length > 0) yield answers;
     }
   }
 
@@ -113,17 +110,44 @@ export class Teacher {
     this.#sequences = Array.from({ length: shape.sequences }, () => context.getSequence());
   }
 
-  async #evaluate(sequence: LlamaContextSequence, { tokens, optionCount }: Prompt): Promise<number[]> {
-    const letters = this.#letters.slice(0, optionCount);
-    const input: ControlledEvaluateInputItem[] = tokens.slice(sequence.nextTokenIndex, -1) as Token[];
+  /** Answers each turn's next probe. */
+  async #probe(
+    batch: { sequence: LlamaContextSequence; turn: Turn<{ prompt: Prompt }> }[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const started = performance.now();
+    const probes = batch.flatMap(({ sequence, turn }) => {
+      if (turn.step.done) return [];
+      const { answered, groups } = turn.step.value;
+      return [{ sequence, turn, groups, tokens: turn.item.prompt.tokens.concat(answered) as Token[] }];
+    });
+    // Trimming waits for any decode, so all sequences are trimmed before the first is queued; then they share one.
+    await Promise.all(probes.map(({ sequence, tokens }) => sequence.adaptStateToTokens(tokens.slice(0, -1), false)));
+    const answers = await Promise.all(
+      probes.map(({ sequence, tokens, groups }) => this.#evaluate(sequence, tokens, groups, signal)),
+    );
+    probes.forEach(({ turn }, index) => (turn.step = turn.reading.next(answers[index])));
+    this.usage.seconds += (performance.now() - started) / 1000;
+  }
+
+  async #evaluate(
+    sequence: LlamaContextSequence,
+    tokens: Token[],
+    groups: number[][],
+    signal: AbortSignal,
+  ): Promise<number[]> {
+    this.usage.evaluatedTokens += tokens.length - sequence.nextTokenIndex;
+    // A prefix of examples can take minutes, so it goes in batches between which it can be stopped.
+    for (const { batchSize } = sequence.context; tokens.length - sequence.nextTokenIndex > batchSize;) {
+      signal.throwIfAborted();
+      await sequence.controlledEvaluate(tokens.slice(sequence.nextTokenIndex, sequence.nextTokenIndex + batchSize));
+    }
+    const input: ControlledEvaluateInputItem[] = tokens.slice(sequence.nextTokenIndex, -1);
     // With no temperature the selected token is the likeliest, which gives the normaliser its reference.
-    const filter = { tokens: letters.flat() as Token[], includeSelected: true };
+    const filter = { tokens: groups.flat() as Token[], includeSelected: true };
     input.push([tokens.at(-1) as Token, { generateNext: { logits: { filter }, totalLogitWeight: true } }]);
     const next = (await sequence.controlledEvaluate(input)).at(-1)?.next;
     this.#sweep();
-    this.usage.prompts++;
-    this.usage.promptTokens += tokens.length;
-    this.usage.evaluatedTokens += input.length;
-    return letterLogprobs(next?.logits ?? new Map(), next?.totalLogitWeight ?? NaN, letters);
+    return groupLogprobs(next?.logits ?? new Map(), next?.totalLogitWeight ?? NaN, groups);
   }
 }

@@ -8,7 +8,10 @@ export interface JobStatus {
   progress?: TimedProgress;
   notes: string[];
   failure?: Failure;
+  /** What it made. */
   runId?: number;
+  studyId?: number;
+  labellingId?: number;
 }
 
 export interface Job extends JobStatus {

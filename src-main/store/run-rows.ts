@@ -70,9 +70,15 @@ export function readRunRows(workspace: Workspace, runId: number, from: number, t
   const stored = workspace
     .prepare<number[], Fields>(`SELECT * FROM run_rows ${within} ORDER BY position`)
     .all(runId, from, to);
+  const shared = JSON.parse(
+    workspace
+      .prepare<[number], string | null>("SELECT provenance -> 'shared' FROM runs WHERE id = ?")
+      .pluck()
+      .get(runId) ?? "{}",
+  ) as Partial<RunRow>;
   const rows = stored.map((row) => {
     for (const name of JSON_COLUMNS) row[name] = row[name] === null ? undefined : JSON.parse(row[name] as string);
-    return { ...row, scores: [] } as unknown as ScoredRow;
+    return { ...row, ...shared, scores: [] } as unknown as ScoredRow;
   });
   const scores = workspace.prepare<number[], [number, number, string, number | null]>(
     `SELECT position, order_index, logprobs, kept_length FROM scores ${within} AND order_index BETWEEN ? AND ?`,

@@ -2,6 +2,8 @@ import type { Scenario } from "../analysis/orders/scenario.ts";
 import type { Order } from "../analysis/orders/order.ts";
 import { InputError } from "../common/errors.ts";
 import type { SourceCredit } from "../formats/decisions/card.ts";
+import { NO_USAGE, type Example, type Readout, type Usage } from "../scoring/scorer.ts";
+import type { RunRow } from "./run-rows.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ScorerIdentity {
@@ -12,6 +14,8 @@ export interface ScorerIdentity {
 
 /** How the teacher was prompted. Known once its model has been loaded. */
 export interface PromptRecord {
+  /** Letters, where absent. */
+  readout?: Readout;
   prefill: string;
   /** The exact prompt, with a row's parts in braces. */
   template: string;
@@ -35,6 +39,12 @@ export interface Provenance {
   scorer?: ScorerIdentity;
   prompt?: PromptRecord;
   sources?: SourceCredit[];
+  /** What every row has in common, and so does not hold itself. */
+  shared?: Pick<RunRow, "options" | "wordings" | "descriptions">;
+  /** Shown before every text. */
+  examples?: Example[];
+  /** Of all the scoring so far. Scores copied from other runs are not in it. */
+  usage?: Usage;
   /** Where the rows or the scores came from. */
   origins: string[];
   /** The options of the command that made the run. */
@@ -43,7 +53,8 @@ export interface Provenance {
 
 export interface Run {
   id: number;
-  kind: "decisions" | "orders";
+  /** A run of `answers` has one order of fixed options, as a study or a labelling asks for. */
+  kind: "decisions" | "orders" | "answers";
   name: string;
   provenance: Provenance;
   rows: number;
@@ -77,6 +88,10 @@ export function getRun(workspace: Workspace, id: number): Run {
   return run;
 }
 
+export function isReadByLetters({ provenance: { prompt } }: Run): boolean {
+  return prompt !== undefined && prompt.readout !== "names";
+}
+
 export function designOf({ id, provenance }: Run): OrderDesign {
   if (!provenance.design)
     throw new InputError(
@@ -103,6 +118,12 @@ export function addProvenance(workspace: Workspace, id: number, facts: Partial<P
   workspace
     .prepare("UPDATE runs SET provenance = json_patch(provenance, ?) WHERE id = ?")
     .run(JSON.stringify(facts), id);
+}
+
+export function addUsage(workspace: Workspace, id: number, more: Usage): void {
+  const usage = { ...(selectRuns(workspace, "AND id = ?", id).at(0)?.provenance.usage ?? NO_USAGE) };
+  for (const name of Object.keys(usage) as (keyof Usage)[]) usage[name] += more[name];
+  addProvenance(workspace, id, { usage });
 }
 
 export function finishRun(workspace: Workspace, id: number): Run {

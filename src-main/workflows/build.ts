@@ -1,16 +1,16 @@
 import { yesNoQuestion } from "../analysis/calibration/questions.ts";
 import { digest } from "../common/digest.ts";
 import { checkOutputFolder, type DatasetFormat } from "../formats/decisions/write.ts";
-import type { Usage } from "../scoring/teacher.ts";
+import type { Usage } from "../scoring/scorer.ts";
 import { addProvenance, findRun } from "../store/runs.ts";
 import type { SourceOptions } from "./build-plan.ts";
+import { chooseScorer, type ScorerOptions } from "./choose-scorer.ts";
 import { runJob, type JobContext } from "./job.ts";
 import { offload } from "./offload.ts";
 import type { RunCalibration } from "./run-calibration.ts";
-import { scoreRun, type Schedule } from "./score-run.ts";
-import { chooseTeacher, type TeacherOptions } from "./teacher-session.ts";
+import { ownOrderOnce, scoreRun } from "./score-run.ts";
 
-export interface BuildParams extends SourceOptions, TeacherOptions {
+export interface BuildParams extends SourceOptions, ScorerOptions {
   out: string;
   format: DatasetFormat;
   /** For each source: train, validation, test. */
@@ -25,8 +25,6 @@ export interface BuildResult extends RunCalibration {
   usage: Usage;
 }
 
-const ownOrderOnce: Schedule = ({ scores, shown }) => (shown && !scores[0] ? [{ order: 0, shown }] : []);
-
 /** Labelled texts in, a calibrated dataset out. Each step finds what an earlier attempt finished and goes on from there. */
 export function build(params: BuildParams, context: JobContext): Promise<BuildResult> {
   const { out, format, rows, seed } = params;
@@ -35,7 +33,7 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
     const inWorkspace = { workspace: context.workspace };
     await checkOutputFolder(out, params.sources);
     const specs = await offload("checkSources", { ...params, ...inWorkspace }, monitor);
-    const teacher = await chooseTeacher(workspace, params, monitor);
+    const teacher = await chooseScorer(workspace, params, "letters", monitor);
 
     const questions = specs.map(({ name, dataset, about }) => [
       name,

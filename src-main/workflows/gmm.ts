@@ -110,7 +110,7 @@ export async function gmm(request: GmmRequest, reporter: Reporter): Promise<GmmR
   if (estimation && application && labels !== 0) {
     const obstacle = inSample ? "The estimation rows are the ones reported on" : unusableLabels(estimation);
     if (obstacle) reporter.note(`${obstacle}, so there is no supervised predictor.`);
-    else supervised = fitSupervised(estimation, labels === "all" ? Infinity : labels, request.seed);
+    else supervised = await fitSupervised(estimation, labels === "all" ? Infinity : labels, request.seed);
   }
 
   const toLabel =

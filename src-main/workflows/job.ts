@@ -37,7 +37,7 @@ async function takeLease(
 }
 
 /** Runs work under a lease in the workspace, where any other process can watch it and ask it to stop. */
-export function runJob<Result extends { runId?: number }>(
+export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "labellingId">>(
   request: JobRequest,
   context: JobContext,
   work: (workspace: Workspace, monitor: Monitor) => Promise<Result>,
@@ -70,7 +70,8 @@ export function runJob<Result extends { runId?: number }>(
 
     try {
       const result = await work(workspace, monitor);
-      reportJob(workspace, lease, "done", { notes: status.notes, runId: result.runId });
+      const { runId, studyId, labellingId } = result;
+      reportJob(workspace, lease, "done", { notes: status.notes, runId, studyId, labellingId });
       return result;
     } catch (error) {
       const failure = toFailure(error);

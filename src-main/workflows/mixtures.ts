@@ -105,5 +105,5 @@ export async function predictAll(
   const byOption = await acrossCores(data, applications(data, scenario, parameters), applyMixtures, (help, share) =>
     help("applyMixtures", share),
   );
-  return predict(data, scenario, parameters, byOption, supervised);
+  return predict(data, scenario, parameters, byOption, await supervised?.scoresOf(data));
 }

@@ -2,7 +2,7 @@ import { mkdir, readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { lock } from "proper-lockfile";
-import { digest } from "../common/digest.ts";
+import { digest, digestFiles } from "../common/digest.ts";
 import { InputError } from "../common/errors.ts";
 import type { Monitor } from "../common/progress.ts";
 import { byteSize, quote } from "../common/wording.ts";
@@ -11,6 +11,7 @@ import { cannotConvert } from "../models/convert/refusal.ts";
 import { WEIGHT_INDEX } from "../models/convert/safetensors.ts";
 import { TOKENIZER_FILES } from "../models/convert/tokenizer-files.ts";
 import { downloadFiles, totalSize } from "../models/download.ts";
+import { downloadEncoder, isEncoderRepository, ONNX, useEncoderAt } from "../models/encoder-files.ts";
 import { checkGgufFiles, chooseGguf, ggufModels, partsOf, quantOf } from "../models/gguf-files.ts";
 import { listHubFiles, type HubFile } from "../models/hub.ts";
 import {
@@ -21,8 +22,10 @@ import {
   type LocalModel,
   type Manifest,
 } from "../models/library.ts";
-import { locateModel, type ModelPlace } from "../models/model-name.ts";
+import { isServerAddress, locateModel, type ModelPlace } from "../models/model-name.ts";
 import { defaultTeacher, describeBackend } from "../scoring/backend.ts";
+import { remember } from "../store/memos.ts";
+import type { Workspace } from "../store/workspace.ts";
 import { offload } from "./offload.ts";
 
 export interface ModelChoice {
@@ -79,6 +82,7 @@ async function download({ name, quant }: ModelPlace, monitor: Monitor): Promise<
     await fetchWeights(among(partsOf(first)), "");
     return { name, quant: (await useGguf(join(folder, basename(first)))).quant, file: basename(first) };
   }
+  if (isEncoderRepository(paths)) return downloadEncoder(name, files, monitor);
   checkHasSafetensors(paths);
   const target = targetQuant(quant);
   await downloadFiles(among(DESCRIBING_FILES), folder, "Reading the model's description", monitor);
@@ -161,11 +165,37 @@ export async function obtainModel(choice: ModelChoice, monitor: Monitor): Promis
     : installOnce(place, undefined, monitor, () => download(place, monitor));
 }
 
+export async function obtainTeacher(choice: ModelChoice, monitor: Monitor): Promise<LocalModel> {
+  const model = await obtainModel(choice, monitor);
+  if (model.quant !== ONNX) return model;
+  throw new InputError(`${model.name} is a sentence encoder, not a language model. Give it to --encoder.`);
+}
+
+/** An encoder's ONNX file, downloaded only if that has not been done before. */
+export async function obtainEncoder(given: string, monitor: Monitor): Promise<LocalModel> {
+  const { kind, name } = locateModel(given, undefined);
+  if (kind !== "repository") return useEncoderAt(name);
+  return installOnce({ kind, name, quant: ONNX }, undefined, monitor, async () =>
+    downloadEncoder(name, await listHubFiles(name, monitor.signal), monitor),
+  );
+}
+
+/** The SHA-256 of a model's files. It is worked out again only when they change. */
+export async function digestOfModel(workspace: Workspace, paths: string[], monitor: Monitor): Promise<string> {
+  const files = await Promise.all(paths.map((path) => stat(path)));
+  const states = files.map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs]);
+  const total = files.reduce((bytes, { size }) => bytes + size, 0);
+  return remember(workspace, ["sha256", paths, states], () =>
+    digestFiles(paths, (done) => monitor.progress({ stage: "Identifying the model", done, total, unit: "bytes" })),
+  );
+}
+
 /** How much `obtainModel` would download, so that the window can say so first. */
 export async function describeOffer(
   choice: ModelChoice,
   signal: AbortSignal,
 ): Promise<{ name: string; downloadBytes: number }> {
+  if (isServerAddress(choice.model)) return { name: choice.model as string, downloadBytes: 0 };
   const { kind, name, quant } = await placeOf(choice);
   if (kind !== "repository" || (await findInstalled(name, quant))) return { name, downloadBytes: 0 };
   const files = await listHubFiles(name, signal);

@@ -11,7 +11,7 @@ import { softmax } from "../numerics/softmax.ts";
 import { argMax, sum } from "../numerics/vectors.ts";
 import { letterMass } from "../scoring/letters.ts";
 import { runRows, type ScoredRow } from "../store/run-rows.ts";
-import { designOf, getRun, type OrderDesign } from "../store/runs.ts";
+import { designOf, getRun, isReadByLetters, type OrderDesign } from "../store/runs.ts";
 import { summariseScores } from "../store/scores.ts";
 import { withWorkspace } from "../store/workspace.ts";
 
@@ -102,7 +102,7 @@ export function exportOrders(
       right += Number(pooledAnswer(row).answer === row.gold);
       faint += Number(row.scores.some((score) => score && letterMass(score.logprobs) < DEFAULTS.minLetterMass));
     }
-    if (faint > 0 && run.provenance.scorer)
+    if (faint > 0 && isReadByLetters(run))
       reporter.note(
         `In ${faint} of ${run.rows} rows, the letters held under ${DEFAULTS.minLetterMass} of the probability. Try another --prefill.`,
       );

@@ -61,7 +61,9 @@ async function runStudy(setup: StudySetup, reporter: Reporter): Promise<OrderStu
   });
   const { parameters, fits } = await estimate(estimation, setup, reporter);
   const labelObstacle = unusableLabels(estimation);
-  const supervised = labelObstacle ? undefined : fitSupervised(estimation, DEFAULTS.supervisedLabels, DEFAULTS.seed);
+  const supervised = labelObstacle
+    ? undefined
+    : await fitSupervised(estimation, DEFAULTS.supervisedLabels, DEFAULTS.seed);
   const predictions = await predictAll(application, setup.scenario, parameters, supervised);
   const inconsistency = { scores: predictions.inconsistent, thresholds: predictions.thresholds };
   const abstention = new Abstention(application, inconsistency, labelObstacle ? undefined : estimation);

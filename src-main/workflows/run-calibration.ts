@@ -10,7 +10,7 @@ import { calibratedFields, datasetFields } from "../formats/decisions/fields.ts"
 import { writeDataset, type DatasetFormat } from "../formats/decisions/write.ts";
 import { letterMass } from "../scoring/letters.ts";
 import { runRows, type ScoredRow } from "../store/run-rows.ts";
-import { getRun, type Run } from "../store/runs.ts";
+import { getRun, isReadByLetters, type Run } from "../store/runs.ts";
 import { summariseScores } from "../store/scores.ts";
 import { withWorkspace, type Workspace } from "../store/workspace.ts";
 
@@ -41,7 +41,8 @@ function* decisionsOf(workspace: Workspace, run: Run): Generator<ScoredDecision>
     } = row;
     if (!score || gold === null || split === null) continue;
     // An imported dataset has had its own drop, and its scores need not be log-probabilities.
-    const dropped = run.provenance.scorer !== undefined && letterMass(score.logprobs) < DEFAULTS.minLetterMass;
+    const dropped =
+      run.kind === "decisions" && isReadByLetters(run) && letterMass(score.logprobs) < DEFAULTS.minLetterMass;
     yield { source, type, options, gold, shown, split, row, dropped, ...score };
   }
 }

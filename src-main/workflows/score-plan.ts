@@ -6,11 +6,15 @@ import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
 import type { AnswerForm } from "../formats/orders/answers.ts";
 import type { ReadingOptions } from "../formats/labelled-texts.ts";
+import { readExamples } from "../formats/orders/examples.ts";
 import { readOptionList } from "../formats/orders/option-list.ts";
 import { ordersFromFlags, ordersToScore, type OrderFlags } from "../formats/orders/order-list.ts";
 import { openQuestionTable } from "../formats/orders/question-table.ts";
+import { scoreFile } from "../formats/orders/score-files.ts";
 import { earlierOutputs } from "../formats/orders/output-files.ts";
+import { isServerAddress } from "../models/model-name.ts";
 import { LETTERS } from "../scoring/letters.ts";
+import type { Example, Readout } from "../scoring/scorer.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";
 import { withWorkspace } from "../store/workspace.ts";
@@ -23,6 +27,9 @@ export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOpt
   orders?: string;
   instruction?: string;
   adaptive: boolean;
+  readout?: Readout;
+  examples?: string;
+  model?: string;
 }
 
 async function openTable(source: QuestionSource) {
@@ -32,37 +39,72 @@ async function openTable(source: QuestionSource) {
   });
 }
 
+const MAX_OPTIONS = 255;
+
+function readoutOf({ file, readout, examples, model }: QuestionSource, optionCount: number): Readout {
+  if (optionCount > MAX_OPTIONS)
+    throw new InputError(`${file} has ${optionCount} options, and the limit is ${MAX_OPTIONS}. Check --label.`);
+  if (examples !== undefined && (readout === "letters" || isServerAddress(model)))
+    throw new InputError("Only a local teacher that is read by names takes examples. Leave out --examples.");
+  const outgrowsLetters = optionCount > LETTERS.length;
+  if (readout === "letters" && outgrowsLetters)
+    throw new InputError(
+      `${file} has ${optionCount} options, and there are ${LETTERS.length} letters to answer with. Use --readout names.`,
+    );
+  return readout ?? (outgrowsLetters || examples !== undefined ? "names" : "letters");
+}
+
+function usualOrders(isFixed: boolean, optionCount: number): string {
+  if (optionCount > LETTERS.length) return "1";
+  return isFixed && optionCount <= 4 ? "all" : "cyclic";
+}
+
 /** Reads the whole table, so that bad input is refused before a model is fetched. */
 export async function checkQuestions(
   source: QuestionSource,
   reporter: Reporter,
-): Promise<{ design: OrderDesign; key: string }> {
+): Promise<{ design: OrderDesign; readout: Readout; examples?: Example[]; key: string }> {
   const { file, out, adaptive } = source;
   const { fixedOptions: options, optionCount, reading, questions } = await openTable(source);
-  if (optionCount > LETTERS.length)
-    throw new InputError(
-      `${file} has ${optionCount} options, and there are ${LETTERS.length} letters to answer with. Keep the rows of fewer labels.`,
-    );
+  const readout = readoutOf(source, optionCount);
   const orders =
     (await ordersFromFlags(source)) ??
-    ordersToScore(source.orders ?? (options && optionCount <= 4 ? "all" : "cyclic"), optionCount);
+    ordersToScore(source.orders ?? usualOrders(options !== undefined, optionCount), optionCount);
   if (orders[0].length !== optionCount)
     throw new InputError(`The orders are of ${orders[0].length} options, but ${file} has ${optionCount}.`);
-  await earlierOutputs(out, [file]);
+  for (const order of orders) scoreFile(out, order);
+  await earlierOutputs(out, [file, source.examples ?? []].flat());
+  const examples = source.examples === undefined ? undefined : await readExamples(source.examples, options, source);
+  const exampleTexts = new Set(examples?.map(({ text }) => text));
   reporter.note(reading);
 
   let done = 0,
-    empty = 0;
+    empty = 0,
+    shown = 0;
   for await (const { text } of questions()) {
     empty += Number(text === "");
+    shown += Number(exampleTexts.has(text));
     reporter.progress({ stage: `Reading ${basename(file)}`, done: ++done, total: null, unit: "rows" });
   }
   if (empty > 0) reporter.note(`${empty} of the ${done} rows have no text. They are scored as they are.`);
+  if (shown > 0) reporter.note(`${shown} of the rows are also among the examples, which gives their answers away.`);
   const design = { scenario: options ? ("classification" as const) : ("mcq" as const), orders, options, adaptive };
   const { text, label, encoding, sheet, answerAs, instruction } = source;
   return {
     design,
-    key: digest(await digestFiles([file]), design, text, label, encoding, sheet, answerAs, instruction),
+    readout,
+    examples,
+    key: digest(
+      await digestFiles([file]),
+      design,
+      text,
+      label,
+      encoding,
+      sheet,
+      answerAs,
+      instruction,
+      ...(examples ?? []),
+    ),
   };
 }
 

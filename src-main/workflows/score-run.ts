@@ -1,39 +1,52 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { UNSEEN_LOGPROB } from "../analysis/calibration/decision.ts";
 import { digest } from "../common/digest.ts";
 import type { Monitor } from "../common/progress.ts";
-import { sum } from "../numerics/vectors.ts";
-import type { Prompt, Question } from "../scoring/prompt.ts";
-import type { Teacher, Usage } from "../scoring/teacher.ts";
-import { runPages, type ScoredRow } from "../store/run-rows.ts";
-import { finishRun, type Run } from "../store/runs.ts";
+import { createRandom, shuffled } from "../numerics/random.ts";
+import { range, sum } from "../numerics/vectors.ts";
+import { NO_USAGE, type Example, type Question, type Request, type Scorer, type Usage } from "../scoring/scorer.ts";
+import { readRunRows, runPages, type ScoredRow } from "../store/run-rows.ts";
+import { addUsage, finishRun, type Run } from "../store/runs.ts";
 import { addScores, scoreFinder } from "../store/scores.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { withTeacher, type ChosenTeacher } from "./teacher-session.ts";
+import type { ChosenScorer } from "./choose-scorer.ts";
 
 export interface Showing {
   order: number;
-  /** `shown[d]` is the option at position d. */
+  /** `shown[d]` is the option at position d. A shortlist leaves options out. */
   shown: number[];
 }
 
 /** The orders that a row still needs, given its scores so far. It is asked again until it names none. */
 export type Schedule = (row: ScoredRow) => Showing[];
 
-interface Asking extends Showing {
+interface Asking<Written = Request> extends Showing {
   row: ScoredRow;
-  prompt: Prompt;
+  prompt: Written;
   promptKey: Buffer;
 }
 
 /** Prompts are written ahead only this far, so that long texts under many orders take little memory. */
-const MAX_TOKENS_IN_HAND = 500_000;
+const MAX_CHARACTERS_IN_HAND = 2_000_000;
 
-const NO_USAGE: Usage = { prompts: 0, promptTokens: 0, evaluatedTokens: 0, seconds: 0 };
+export const ownOrderOnce: Schedule = ({ scores, shown, options }) =>
+  scores[0] ? [] : [{ order: 0, shown: shown ?? range(options.length) }];
 
-export function questionOf(row: ScoredRow, shown: number[]): Question {
-  const wording = (option: number) =>
-    [(row.wordings ?? row.options)[option], row.descriptions?.[option]].filter(Boolean).join(": ");
-  return { instruction: row.instruction, text: row.text, options: shown.map(wording) };
+/** Shuffled anew for each order: a model that sees them sorted goes on with the alphabet, whatever the text. */
+function examplesAsShown(examples: Example[], shown: number[]): Example[] {
+  const placed = examples.map(({ text, option }) => ({ text, option: shown.indexOf(option) }));
+  return shuffled(placed, createRandom("examples", shown.join()));
+}
+
+export function questionOf(row: ScoredRow, shown: number[], examples?: Example[]): Question {
+  const asShown = (values: string[]) => shown.map((option) => values[option]);
+  return {
+    instruction: row.instruction,
+    text: row.text,
+    options: asShown(row.wordings ?? row.options),
+    descriptions: row.descriptions && asShown(row.descriptions),
+    examples: examples && examplesAsShown(examples, shown),
+  };
 }
 
 /** Roughly a row's cost in characters, for the time left. */
@@ -71,17 +84,20 @@ class Scoring {
     return this.#rowsLeft;
   }
 
-  async score(teacher: Teacher, prefill: string, sha256: string): Promise<void> {
+  async score<Written extends Request>(scorer: Scorer<Written>, sha256: string): Promise<void> {
     const findScore = scoreFinder(this.#workspace);
+    // Stored scores cover all of a row's options, so a shortlist's are no use to a row with more or fewer.
+    const keyOf = ({ text }: Request, { shown }: Showing, { options }: ScoredRow) =>
+      digest(sha256, scorer.readout, text, shown, ...(shown.length < options.length ? [options.length] : []));
     /** The row's prompts that no run has scored. The others' scores are copied. */
     const unknownOf = (row: ScoredRow) =>
-      this.#schedule(row).flatMap((showing): Asking[] => {
-        const prompt = teacher.prompts.write(questionOf(row, showing.shown), prefill);
+      this.#schedule(row).flatMap((showing): Asking<Written>[] => {
+        const prompt = scorer.write(questionOf(row, showing.shown, this.#run.provenance.examples));
         const asking = {
           ...showing,
           row,
           prompt,
-          promptKey: Buffer.from(digest(sha256, "letters", prompt.text, showing.shown), "hex"),
+          promptKey: Buffer.from(keyOf(prompt, showing, row), "hex"),
         };
         const known = findScore(asking.promptKey);
         if (known) this.#save([[asking, known.logprobs]], known.backend);
@@ -90,28 +106,28 @@ class Scoring {
     this.#report();
     for (const page of runPages(this.#workspace, this.#run.id)) {
       for (let rows = page; (rows = rows.filter((row) => this.#schedule(row).length > 0)).length > 0;) {
-        const chains: Asking[][] = [];
-        for (let next = 0, tokens = 0; next < rows.length && tokens < MAX_TOKENS_IN_HAND; next++) {
+        const chains: Asking<Written>[][] = [];
+        for (let next = 0, inHand = 0; next < rows.length && inHand < MAX_CHARACTERS_IN_HAND; next++) {
           const chain = unknownOf(rows[next]).sort(byPrompt);
           if (chain.length > 0) chains.push(chain);
-          tokens += sum(chain.map(({ prompt }) => prompt.tokens.length));
+          inHand += sum(chain.map(({ prompt }) => prompt.text.length));
           await breathe();
         }
         await this.#read(
-          teacher,
+          scorer,
           chains.sort(([first], [second]) => byPrompt(first, second)),
         );
       }
     }
   }
 
-  async #read(teacher: Teacher, chains: Asking[][]): Promise<void> {
-    for await (const answers of teacher.read(chains, this.#monitor.signal)) {
+  async #read<Written extends Request>(scorer: Scorer<Written>, chains: Asking<Written>[][]): Promise<void> {
+    for await (const answers of scorer.read(chains, this.#monitor.signal)) {
       const canonical = answers.map(([asking, logprobs]): [Asking, number[]] => [
         asking,
-        logprobs.map((_, option) => logprobs[asking.shown.indexOf(option)]),
+        asking.row.options.map((_, option) => logprobs[asking.shown.indexOf(option)] ?? UNSEEN_LOGPROB),
       ]);
-      this.#save(canonical, teacher.backend);
+      this.#save(canonical, scorer.backend);
     }
   }
 
@@ -144,17 +160,18 @@ class Scoring {
 export async function scoreRun(
   workspace: Workspace,
   run: Run,
-  chosen: ChosenTeacher,
+  chosen: ChosenScorer,
   schedule: Schedule,
   monitor: Monitor,
 ): Promise<Usage> {
   const scoring = new Scoring(workspace, run, schedule, monitor);
   let usage = NO_USAGE;
   if (!run.finishedAt && (await scoring.countRowsLeft()) > 0) {
-    usage = await withTeacher(workspace, run, chosen, monitor, async (teacher, prefill) => {
-      Object.assign(teacher.usage, NO_USAGE);
-      await scoring.score(teacher, prefill, chosen.scorer.sha256);
-      return teacher.usage;
+    const [first] = readRunRows(workspace, run.id, 0, 1);
+    const sample = questionOf(first, first.shown ?? range(first.options.length), run.provenance.examples);
+    await chosen.use(run, sample, (scorer) => {
+      usage = Object.assign(scorer.usage, NO_USAGE);
+      return scoring.score(scorer, chosen.scorer.sha256).finally(() => addUsage(workspace, run.id, usage));
     });
   }
   finishRun(workspace, run.id);

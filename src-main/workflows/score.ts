@@ -3,16 +3,16 @@ import { adaptiveSequence, isSettled } from "../analysis/orders/adaptive.ts";
 import { shownIn } from "../analysis/orders/order.ts";
 import { digest } from "../common/digest.ts";
 import { splitNamed } from "../common/splits.ts";
-import type { Usage } from "../scoring/teacher.ts";
+import type { Usage } from "../scoring/scorer.ts";
 import { findRun, type OrderDesign } from "../store/runs.ts";
+import { chooseScorer, type ScorerOptions } from "./choose-scorer.ts";
 import { runJob, type JobContext } from "./job.ts";
 import { offload } from "./offload.ts";
 import { summedScores, type OrderExport } from "./order-export.ts";
 import type { QuestionSource } from "./score-plan.ts";
 import { scoreRun, type Schedule } from "./score-run.ts";
-import { chooseTeacher, type TeacherOptions } from "./teacher-session.ts";
 
-export type ScoreParams = QuestionSource & TeacherOptions;
+export type ScoreParams = QuestionSource & ScorerOptions;
 
 export interface ScoreResult extends OrderExport {
   runId: number;
@@ -41,10 +41,16 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
     context,
     async (workspace, monitor) => {
       const inWorkspace = { workspace: context.workspace };
-      const { design, key: questions } = await offload("checkQuestions", params, monitor);
-      const teacher = await chooseTeacher(workspace, params, monitor);
+      const { design, readout, examples, key: questions } = await offload("checkQuestions", params, monitor);
+      const teacher = await chooseScorer(workspace, params, readout, monitor);
       const key = digest("orders", teacher.identity, questions);
-      const provenance = { scorer: teacher.scorer, design, origins: [params.file], settings: { ...params } };
+      const provenance = {
+        scorer: teacher.scorer,
+        design,
+        examples,
+        origins: [params.file, params.examples ?? []].flat(),
+        settings: { ...params },
+      };
       const planned = { kind: "orders", name: nameOf(params.file), provenance } as const;
       const run =
         findRun(workspace, key) ??

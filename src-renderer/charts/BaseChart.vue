@@ -1,18 +1,13 @@
 <script setup lang="ts">
-import { BarChart, LineChart, ScatterChart } from "echarts/charts";
-import { GridComponent, MarkLineComponent, TooltipComponent } from "echarts/components";
-import { use } from "echarts/core";
-import { SVGRenderer } from "echarts/renderers";
 import type { EChartsOption } from "echarts";
 import { computed, useTemplateRef } from "vue";
 import VChart from "vue-echarts";
-import { FONT, palette } from "../theme.ts";
-
-use([BarChart, LineChart, ScatterChart, GridComponent, MarkLineComponent, TooltipComponent, SVGRenderer]);
+import { chartTheme } from "../../src-shared/chart-theme.ts";
+import { palette } from "../theme.ts";
 
 const { height = 220 } = defineProps<{ option: EChartsOption; label: string; height?: number }>();
 
-defineEmits<{ pick: [index: number] }>();
+defineEmits<{ pick: [index: number, series: number] }>();
 
 const chart = useTemplateRef("chart");
 
@@ -22,32 +17,7 @@ function xValueAt(clientX: number): number | undefined {
 }
 defineExpose({ xValueAt });
 
-const theme = computed(() => {
-  const { muted, line, surface, text } = palette.value;
-  const axis = {
-    axisLine: { lineStyle: { color: line } },
-    axisTick: { show: false },
-    axisLabel: { color: muted, fontSize: 11 },
-    splitLine: { lineStyle: { color: line } },
-    nameLocation: "middle",
-    nameTextStyle: { color: muted, fontSize: 11 },
-  };
-  return {
-    animation: false,
-    textStyle: { fontFamily: FONT },
-    grid: { left: 46, right: 12, top: 10, bottom: 40 },
-    valueAxis: axis,
-    categoryAxis: axis,
-    // Drawn as text, never as HTML: tooltips show users' labels.
-    tooltip: {
-      renderMode: "richText",
-      confine: true,
-      backgroundColor: surface,
-      borderColor: line,
-      textStyle: { color: text, fontSize: 12 },
-    },
-  };
-});
+const theme = computed(() => chartTheme(palette.value));
 </script>
 
 <template>
@@ -59,6 +29,6 @@ const theme = computed(() => {
     role="img"
     :aria-label="label"
     autoresize
-    @click="$emit('pick', $event.dataIndex)"
+    @click="$emit('pick', $event.dataIndex, $event.seriesIndex ?? 0)"
   />
 </template>

@@ -25,11 +25,11 @@ export class CollapseWatch {
     });
   }
 
-  worst(): Collapse | undefined {
+  worst(minShare = MIN_SHARE): Collapse | undefined {
     return [...this.#offers.values()]
       .filter(
         ({ offered, picked, byChance }) =>
-          picked >= MIN_SHARE * offered && binomialUpperTail(picked, offered, byChance / offered) < SIGNIFICANCE,
+          picked >= minShare * offered && binomialUpperTail(picked, offered, byChance / offered) < SIGNIFICANCE,
       )
       .sort((first, second) => second.picked - first.picked)[0];
   }

@@ -2,6 +2,9 @@ export const DECISION_TYPES = ["choice", "noul", "score"] as const;
 
 export type DecisionType = (typeof DECISION_TYPES)[number];
 
+/** For an option that a scorer left out or rounded to zero. No log loss can be fitted to −∞. */
+export const UNSEEN_LOGPROB = Math.log(1e-6);
+
 /** One scored question with a known answer. Everything is in canonical option order. */
 export interface Decision {
   source: string;

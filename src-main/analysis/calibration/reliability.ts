@@ -27,7 +27,7 @@ export function eceOf(binGaps: Float64Array): number {
 }
 
 /** The bins that hold rows. */
-export function reliabilityOf({ confidence, correct }: Outcomes): ReliabilityBin[] {
+export function reliabilityOf({ confidence, correct }: Pick<Outcomes, "confidence" | "correct">): ReliabilityBin[] {
   const bins = range(BINS).map((bin) => ({ bin, n: 0, claimed: 0, right: 0 }));
   confidence.forEach((claimed, row) => {
     const bin = bins[binOf(claimed)];

@@ -75,7 +75,7 @@ function lossDerivatives(tables: ScoreTable[], sharpness: number, shift: number)
  * Minimises log loss. The loss is convex in (sharpness, shift), so it stays convex in the sharpness once the best
  * shift is put in, and two nested searches find the joint minimum.
  */
-export function fitScaling(tables: ScoreTable[], withShift: boolean): ScalingFit {
+export function fitScaling(tables: ScoreTable[], withShift: boolean, minTemperature = MIN_TEMPERATURE): ScalingFit {
   let shift = { at: 0, converged: true };
   const fitShift = (sharpness: number) => {
     if (!withShift) return;
@@ -92,13 +92,13 @@ export function fitScaling(tables: ScoreTable[], withShift: boolean): ScalingFit
     return { slope: bySharpness, curvature: bySharpness2 - (shiftFollows ? byBoth ** 2 / byShift2 : 0) };
   };
 
-  const sharpness = convexMinimum(sharpnessDerivatives, 1 / MAX_TEMPERATURE, 1 / MIN_TEMPERATURE, 1);
+  const sharpness = convexMinimum(sharpnessDerivatives, 1 / MAX_TEMPERATURE, 1 / minTemperature, 1);
   fitShift(sharpness.at);
   const temperature = 1 / sharpness.at;
   return {
     temperature,
     shift: shift.at,
     converged: sharpness.converged && shift.converged,
-    atBound: temperature === MIN_TEMPERATURE || temperature === MAX_TEMPERATURE || Math.abs(shift.at) === MAX_SHIFT,
+    atBound: temperature === minTemperature || temperature === MAX_TEMPERATURE || Math.abs(shift.at) === MAX_SHIFT,
   };
 }

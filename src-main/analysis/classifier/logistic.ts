@@ -1,52 +1,101 @@
 import { lbfgs } from "../../numerics/lbfgs.ts";
-import { Matrix } from "../../numerics/matrix.ts";
-import { logSumExp } from "../../numerics/softmax.ts";
+import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
+import { rowProducts, weightedSums } from "../../numerics/multiply.ts";
+import { softmaxInPlace } from "../../numerics/softmax.ts";
+import { addScaled, dot } from "../../numerics/vectors.ts";
 
-export interface Logistic {
-  /** One row for each class: its weights, then its intercept. */
-  weights: Matrix;
+/** One row of weights, and one intercept, for each class. */
+export interface Linear {
+  weights: Matrix32;
+  intercepts: number[];
+}
+
+export interface Logistic extends Linear {
   converged: boolean;
 }
 
-const GRADIENT_TOLERANCE = 1e-6;
+/** Each row's class, or its probability for every class. */
+export type Targets = ArrayLike<number> | Matrix32;
 
-function logit({ values, width }: Matrix, label: number, features: Matrix, row: number): number {
-  const weightsFrom = label * width,
-    featuresFrom = row * features.width,
-    inputs = features.values;
-  let total = values[weightsFrom + width - 1];
-  for (let index = 0; index < width - 1; index++) total += values[weightsFrom + index] * inputs[featuresFrom + index];
-  return total;
+/** On the mean loss's gradient. scikit-learn stops at 1e-4. */
+const TOLERANCE = 1e-6;
+/** Rows at a time, so that their scores stay in the processor's cache. */
+const BLOCK = 4096;
+
+export async function logitsOf({ weights, intercepts }: Linear, features: Matrix32): Promise<Matrix32> {
+  const logits = await rowProducts(features, weights);
+  const { rows, width, values } = logits;
+  for (let row = 0; row < rows; row++)
+    for (let label = 0; label < width; label++) values[row * width + label] += intercepts[label];
+  return logits;
 }
 
-export function logitsOf({ weights }: Logistic, features: Matrix): Matrix {
-  return Matrix.from(features.rows, weights.rows, (row, label) => logit(weights, label, features, row));
+/**
+ * Features around their mean, with one more that is constant and stands for the intercept. The optimum is the same, since
+ * intercepts are free, but it is reached in far fewer steps.
+ */
+function centredWithConstant(features: Matrix32): { inputs: Matrix32; means: number[]; constant: number } {
+  const { rows, width, values } = features;
+  const means = features.columnMeans();
+  const spread = dot(values, values) / rows - dot(means, means);
+  const constant = Math.sqrt(Math.max(spread, 1e-6) / Math.min(width, 30));
+  const inputs = Matrix.float32(rows, width + 1);
+  for (let row = 0; row < rows; row++) {
+    for (let at = 0; at < width; at++) inputs.values[row * (width + 1) + at] = values[row * width + at] - means[at];
+    inputs.values[row * (width + 1) + width] = constant;
+  }
+  return { inputs, means, constant };
+}
+
+/** Turns a block's logits into probabilities less targets, and returns its summed log loss. */
+function toErrors(logits: Matrix32, targets: Targets, from: number): number {
+  let loss = 0;
+  for (let row = 0; row < logits.rows; row++) {
+    const scores = logits.row(row);
+    if (targets instanceof Matrix) {
+      loss -= dot(scores, targets.row(from + row)) - softmaxInPlace(scores);
+      addScaled(scores, -1, targets.row(from + row));
+    } else {
+      loss -= scores[targets[from + row]] - softmaxInPlace(scores);
+      scores[targets[from + row]] -= 1;
+    }
+  }
+  return loss;
 }
 
 /** Multinomial logistic regression as scikit-learn defines it: minimises C · Σ log loss + ½‖W‖², with free intercepts. */
-export function fitLogistic(features: Matrix, labels: ArrayLike<number>, classes: number, c: number): Logistic {
-  const { rows, width, values: inputs } = features;
-  const logits = new Float64Array(classes);
-  const objective = (point: Float64Array, gradient: Float64Array) => {
-    const weights = new Matrix(classes, width + 1, point);
-    let loss = 0;
-    for (let index = 0; index < point.length; index++) {
-      gradient[index] = index % (width + 1) === width ? 0 : point[index] / (c * rows);
-      loss += (gradient[index] * point[index]) / 2;
-    }
-    for (let row = 0; row < rows; row++) {
-      for (let label = 0; label < classes; label++) logits[label] = logit(weights, label, features, row);
-      const normaliser = logSumExp(logits);
-      loss += (normaliser - logits[labels[row]]) / rows;
-      for (let label = 0; label < classes; label++) {
-        const error = (Math.exp(logits[label] - normaliser) - Number(label === labels[row])) / rows;
-        const from = label * (width + 1);
-        for (let index = 0; index < width; index++) gradient[from + index] += error * inputs[row * width + index];
-        gradient[from + width] += error;
-      }
+export async function fitLogistic(
+  features: Matrix32,
+  targets: Targets,
+  classes: number,
+  c: number,
+  tolerance = TOLERANCE,
+): Promise<Logistic> {
+  const { inputs, means, constant } = centredWithConstant(features);
+  const { rows, width } = inputs;
+  const weights = Matrix.float32(classes, width);
+  const objective = async (point: Float64Array, gradient: Float64Array) => {
+    weights.values.set(point);
+    gradient.fill(0);
+    addScaled(gradient, 1 / (c * rows), point);
+    for (let at = width - 1; at < point.length; at += width) gradient[at] = 0;
+    let loss = dot(gradient, point) / 2;
+    for (let from = 0; from < rows; from += BLOCK) {
+      const block = inputs.between(from, from + BLOCK);
+      const errors = await rowProducts(block, weights);
+      loss += toErrors(errors, targets, from) / rows;
+      addScaled(gradient, 1 / rows, (await weightedSums(errors, block)).values);
     }
     return loss;
   };
-  const { point, converged } = lbfgs(objective, classes * (width + 1), GRADIENT_TOLERANCE);
-  return { weights: new Matrix(classes, width + 1, point), converged };
+  const { point, converged } = await lbfgs(objective, classes * width, tolerance);
+  const fitted = new Matrix(classes, width, point);
+  return {
+    weights: Matrix.float32(classes, width - 1).fill((label, at) => fitted.at(label, at)),
+    intercepts: Array.from(
+      { length: classes },
+      (_, label) => constant * fitted.at(label, width - 1) - dot(means, fitted.row(label)),
+    ),
+    converged,
+  };
 }

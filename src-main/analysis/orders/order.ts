@@ -18,10 +18,12 @@ export function shownIn(order: Order): number[] {
   return order.map((_, position) => order.indexOf(position));
 }
 
+export function cyclicOrder(optionCount: number, shift: number): Order {
+  return range(optionCount).map((option) => (option - shift + optionCount) % optionCount);
+}
+
 export function cyclicOrders(optionCount: number): Order[] {
-  return range(optionCount).map((shift) =>
-    range(optionCount).map((option) => (option - shift + optionCount) % optionCount),
-  );
+  return range(optionCount).map((shift) => cyclicOrder(optionCount, shift));
 }
 
 /** In lexicographic order. */

@@ -1,4 +1,4 @@
-import { Matrix } from "../../numerics/matrix.ts";
+import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import { range } from "../../numerics/vectors.ts";
 import type { MixtureScores } from "../mixture/apply.ts";
 import { inconsistencyThreshold, type Columns, type Mixture } from "../mixture/mixture.ts";
@@ -9,7 +9,6 @@ import { mixtureInput, type OrderParameters } from "./estimate.ts";
 import { PREDICTORS, type Predictor } from "./methods.ts";
 import type { OrderScores } from "./order-scores.ts";
 import { checkSameOptions, type Scenario } from "./scenario.ts";
-import type { Supervised } from "./supervised.ts";
 
 export interface Predictions {
   /** Each row's answer. A predictor that lacks its parameters is absent. */
@@ -43,12 +42,12 @@ export function predict(
   scenario: Scenario,
   { mixtures, prior, centring }: OrderParameters,
   byOption: MixtureScores[],
-  supervised?: Supervised,
+  supervised?: Matrix32,
 ): Predictions {
   const table = (key: keyof MixtureScores) =>
     Matrix.from(data.rows, data.optionCount, (row, option) => byOption[option][key][row]);
   const adaptive = replayAdaptive(data);
-  const scores: Record<Predictor, Matrix | undefined> = {
+  const scores: Record<Predictor, Matrix | Matrix32 | undefined> = {
     "One order": Matrix.from(data.rows, data.optionCount, (row, option) =>
       data.scores.at(row * data.orders.length, option),
     ),
@@ -59,7 +58,7 @@ export function predict(
     Pooled: data.pooled,
     Adaptive: adaptive.sums,
     Centred: centring && centred(data, centring.bias),
-    Supervised: supervised?.scoresOf(data),
+    Supervised: supervised,
   };
   return {
     answers: new Map(PREDICTORS.flatMap((name) => (scores[name] ? [[name, scores[name].winners()]] : []))),

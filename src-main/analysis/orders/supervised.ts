@@ -1,4 +1,4 @@
-import { Matrix } from "../../numerics/matrix.ts";
+import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import { createRandom, shuffled } from "../../numerics/random.ts";
 import { Sorted } from "../../numerics/sorted.ts";
 import { dot, leadOf } from "../../numerics/vectors.ts";
@@ -9,7 +9,7 @@ import { withoutRowMeans, type OrderScores } from "./order-scores.ts";
 export interface Supervised {
   labels: number;
   converged: boolean;
-  scoresOf: (data: OrderScores) => Matrix;
+  scoresOf: (data: OrderScores) => Promise<Matrix32>;
 }
 
 /** Chosen on the estimation splits of the published classification scores. */
@@ -42,7 +42,7 @@ export function rowsWorthLabelling(data: OrderScores, candidates: number[], coun
 }
 
 /** Logistic regression on every order's scores, from at most `labels` of the labelled rows. */
-export function fitSupervised(data: OrderScores, labels: number, seed: number): Supervised {
+export async function fitSupervised(data: OrderScores, labels: number, seed: number): Promise<Supervised> {
   const all = featuresOf(data);
   const means = all.columnMeans();
   // One scale for all features, so that the penalty means the same for any model and number of orders.
@@ -50,10 +50,12 @@ export function fitSupervised(data: OrderScores, labels: number, seed: number): 
     Math.max(1e-12, dot(all.values, all.values) / all.rows - dot(means, means)) / data.optionCount,
   );
   const standardised = (features: Matrix) =>
-    Matrix.from(features.rows, features.width, (row, column) => (features.at(row, column) - means[column]) / scale);
+    Matrix.float32(features.rows, features.width).fill(
+      (row, column) => (features.at(row, column) - means[column]) / scale,
+    );
 
   const training = data.subset(rowsWorthLabelling(data, data.labelledRows, labels, seed));
-  const model = fitLogistic(standardised(featuresOf(training)), training.gold, data.optionCount, INVERSE_PENALTY);
+  const model = await fitLogistic(standardised(featuresOf(training)), training.gold, data.optionCount, INVERSE_PENALTY);
   return {
     labels: training.rows,
     converged: model.converged,

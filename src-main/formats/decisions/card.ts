@@ -4,7 +4,8 @@ import { SPLITS, type Split } from "../../common/splits.ts";
 import { counted } from "../../common/wording.ts";
 import { codeBlock, escapeMarkdown, markdownTable } from "../markdown.ts";
 import type { DatasetField } from "./fields.ts";
-import { calibrationTable, uncertaintyTable, type TextTable } from "./tables.ts";
+import type { TextTable } from "../report.ts";
+import { calibrationTable, uncertaintyTable } from "./tables.ts";
 
 export const CARD_MARK = "<!-- Written by Credence. -->";
 

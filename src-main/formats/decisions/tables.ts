@@ -1,11 +1,7 @@
 import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
 import type { Metric } from "../../analysis/calibration/metrics.ts";
 import { figure } from "../../common/wording.ts";
-
-export interface TextTable {
-  head: string[];
-  rows: string[][];
-}
+import type { TextTable } from "../report.ts";
 
 export function calibrationTable(groups: GroupReport[]): TextTable {
   return {

@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  cyclicOrder,
   cyclicOrders,
   isIdentity,
   isPermutation,
@@ -15,11 +16,16 @@ import { parseOrder } from "./order-list.ts";
 
 const MAX_DEPTH = 5;
 
-function ordersAmong(names: string[], start: string): Order[] {
-  const suffixes = names.flatMap(
-    (name) => (name.startsWith(start) && /^(\d[\d-]+)\.jsonl$/.exec(name.slice(start.length))?.[1]) || [],
-  );
-  return suffixes.map(parseOrder).filter((order) => isPermutation(order, order.length));
+export function ordersAmong(names: string[], start: string): Order[] {
+  return names
+    .flatMap((name) => {
+      const found =
+        name.startsWith(start) && /^(?:(\d[\d-]+)|shift(\d{1,3})of(\d{1,3}))\.jsonl$/.exec(name.slice(start.length));
+      if (!found) return [];
+      const [, spelled, shift, optionCount] = found;
+      return [spelled ? parseOrder(spelled) : cyclicOrder(Number(optionCount), Number(shift))];
+    })
+    .filter((order) => isPermutation(order, order.length));
 }
 
 export async function ordersPresent(prefix: string): Promise<Order[]> {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { NO_GOLD, OrderScores } from "../../analysis/orders/order-scores.ts";
-import { suffixOf, type Order } from "../../analysis/orders/order.ts";
+import { cyclicOrder, suffixOf, type Order } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
 import { counted, quote } from "../../common/wording.ts";
@@ -8,8 +8,15 @@ import { Matrix } from "../../numerics/matrix.ts";
 import { readTable } from "../tables/read.ts";
 import { isBlank, lineError, type Fields, type TableRow } from "../tables/table.ts";
 
+/** A longer order would not fit in a file's name. */
+const MAX_SPELLED_OPTIONS = 80;
+
 export function scoreFile(prefix: string, order: Order): string {
-  return `${prefix}${suffixOf(order)}.jsonl`;
+  if (order.length <= MAX_SPELLED_OPTIONS) return `${prefix}${suffixOf(order)}.jsonl`;
+  const shift = order.indexOf(0);
+  if (suffixOf(order) !== suffixOf(cyclicOrder(order.length, shift)))
+    throw new InputError(`Past ${MAX_SPELLED_OPTIONS} options, every order must be a cyclic shift. Use --orders N.`);
+  return `${prefix}shift${shift}of${order.length}.jsonl`;
 }
 
 function scoresOf(path: string, { line, fields: { scores } }: TableRow, optionCount: number): number[] {

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { unguardFormula } from "./formulas.ts";
 import { nameCells, type GridRow } from "./grid.ts";
 import { columnKey, lineError, MAX_ROW_LENGTH, type TableBatches, type TableOptions } from "./table.ts";
 import { readText } from "./text.ts";
@@ -71,7 +72,7 @@ async function* readGrid(path: string, { encoding, headerHints = [] }: TableOpti
         );
       }
       nextLine += 1 + lineBreaksIn(cells);
-      return { line, cells };
+      return { line, cells: cells.map(unguardFormula) };
     });
   };
   for await (const text of readText(path, encoding)) {

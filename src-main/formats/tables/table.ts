@@ -41,3 +41,9 @@ export function columnKey(name: string): string {
 export function isBlank(cell: unknown): boolean {
   return cell === null || cell === undefined || (typeof cell === "string" && cell.trim() === "");
 }
+
+/** A cell's number, whether it has a decimal point or comma; NaN where it holds none. */
+export function numberIn(cell: unknown): number {
+  if (typeof cell === "number") return cell;
+  return typeof cell === "string" && !isBlank(cell) ? Number(cell.replace(",", ".")) : NaN;
+}

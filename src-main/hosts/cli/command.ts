@@ -63,6 +63,18 @@ export function toList(text: string): string[] {
   return text.split(",").map((item) => item.trim());
 }
 
+/** For an option that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function encoderOption(command: Command): Command {
+  return command.option(
+    "--encoder <model>",
+    `an ONNX sentence encoder's repository or folder (default: ${DEFAULTS.encoder})`,
+  );
+}
+
 export function seedOption(command: Command): Command {
   return command.option("--seed <n>", "seed of whatever is drawn at random", toNumber, DEFAULTS.seed);
 }
@@ -80,9 +92,18 @@ export function readingOptions(command: Command): Command {
 
 export const QUANT_HELP = "Q4_0, Q8_0 or F16 for safetensors; any that a GGUF repository has (default: 4 bits)";
 
-export function teacherOptions(command: Command): Command {
+export const MODEL_HELP = "a Hugging Face repository, .gguf file, folder, or a decision model's URL";
+export const KEY_HELP = `the environment variable with a decision model's key (default: ${DEFAULTS.keyEnv})`;
+
+export function teacherOptions(command: Command, fallback = 'see "credence doctor"'): Command {
+  command.option("--model <model>", `${MODEL_HELP} (default: ${fallback})`).option("--key-env <name>", KEY_HELP);
+  return scoringOptions(command);
+}
+
+export function scoringOptions(command: Command): Command {
   return command
-    .option("--model <model>", 'a Hugging Face repository, .gguf file or folder (default: see "credence doctor")')
+    .option("--concurrency <n>", `requests to a decision model at once (default: ${DEFAULTS.concurrency})`, toNumber)
+    .option("--timeout <seconds>", `for each of those (default: ${DEFAULTS.timeout})`, toNumber)
     .option("--quant <name>", QUANT_HELP)
     .option("--prefill <words>", "what opens the answer: auto, none, or the words themselves", DEFAULTS.prefill)
     .option(

@@ -6,6 +6,7 @@ import { addMachineCommands } from "./commands/machine.ts";
 import { addOpenCommand } from "./commands/open.ts";
 import { addOrderCommands } from "./commands/orders.ts";
 import { addStoredCommands } from "./commands/stored.ts";
+import { addWorthCommands } from "./commands/worth.ts";
 import { printable } from "./terminal.ts";
 
 const EXIT_CODES = { input: 2, other: 1, cancelled: 1 };
@@ -21,6 +22,7 @@ const program = new Command("credence")
 addOpenCommand(program);
 addDecisionCommands(program);
 addOrderCommands(program);
+addWorthCommands(program);
 addStoredCommands(program);
 addMachineCommands(program);
 

@@ -1,4 +1,5 @@
 import { describeProgress, progressTimer, type Reporter } from "../../common/progress.ts";
+import type { Report } from "../../formats/report.ts";
 
 /** A terminal gets one line that is redrawn; a log gets a new line now and then. */
 const QUIET_MILLISECONDS = process.stderr.isTTY ? 100 : 5000;
@@ -47,4 +48,9 @@ export function textTable({ head, rows }: { head: string[]; rows: (string | numb
         .trimEnd(),
     )
     .join("\n");
+}
+
+export function reportText({ findings, tables, notes }: Omit<Report, "title">): string {
+  const sections = tables.map((table) => `${table.title}\n${textTable(table)}`);
+  return [...sections, notes.join("\n"), findings.join("\n")].filter(Boolean).join("\n\n");
 }

@@ -30,7 +30,7 @@ export function addOrderCommands(program: Command): void {
     .requiredOption("--out <prefix>", "each order goes to PREFIX + order + .jsonl")
     .option(
       "--orders <orders>",
-      "all, cyclic, the first N cyclic shifts, or a list (default: all for up to 4 fixed options, else cyclic)",
+      "all, cyclic, the first N cyclic shifts, or a list (default: all for up to 4 fixed options, 1 past 26, else cyclic)",
     )
     .option("--adaptive", "give a row further orders only while its answer is in doubt")
     .option(
@@ -39,7 +39,8 @@ export function addOrderCommands(program: Command): void {
     )
     .option("--answer-as <form>", "text, letter, index (from 0) or number (from 1) (default: found from the table)")
     .option("--instruction <question>", "the question (default: a neutral one)")
-    .option("--readout <kind>", "what is read from the model", "letters");
+    .option("--readout <kind>", "letters or names (default: names with examples or past 26 options, else letters)")
+    .option("--examples <file>", "labelled texts to show the teacher before each text");
   bind(readingOptions(teacherOptions(orderOptions(score))), "score", scoreText);
 
   const data = "--estimation-data-path scores/train_results_ --application-data-path scores/test_results_";

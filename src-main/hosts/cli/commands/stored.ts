@@ -4,7 +4,7 @@ import { counted } from "../../../common/wording.ts";
 import { bind, readingOptions, subcommand, toNumber } from "../command.ts";
 import { textTable } from "../terminal.ts";
 
-function listText(noun: string, head: string[], rows: (string | number)[][]): string {
+export function listText(noun: string, head: string[], rows: (string | number)[][]): string {
   return rows.length === 0 ? `The workspace has no ${noun}.` : textTable({ head, rows });
 }
 
@@ -21,7 +21,7 @@ function runsText({ runs }: Output<"runs.list">): string {
 }
 
 /** A subcommand that acts on one stored thing. */
-function byId(parent: Command, verb: string, description: string, flags = ""): Command {
+export function byId(parent: Command, verb: string, description: string, flags = ""): Command {
   return subcommand(parent, verb, description, `${parent.name()} ${verb} 1${flags}`).argument(
     "<id>",
     `see "credence ${parent.name()} list"`,
@@ -78,6 +78,13 @@ export function addStoredCommands(program: Command): void {
     () => "Exported.",
   );
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
+
+  const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");
+  bind(
+    subcommand(embeddings, "clear", "delete them all; they are made again when needed", "embeddings clear"),
+    "embeddings.clear",
+    ({ removed }) => `Removed ${counted(removed, "embedding")}.`,
+  );
 
   const jobs = program.command("jobs").description("long work, whichever process runs it");
   bind(subcommand(jobs, "list", "list them, with their progress", "jobs list"), "jobs.list", (output) =>

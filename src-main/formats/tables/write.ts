@@ -1,0 +1,120 @@
+import { extname } from "node:path";
+import { InputError } from "../../common/errors.ts";
+import { quote } from "../../common/wording.ts";
+import { writeLines, writeWhole } from "../whole-files.ts";
+import { guardFormula } from "./formulas.ts";
+import { isBlank, type Fields } from "./table.ts";
+
+export interface Table {
+  columns: string[];
+  /** May be called more than once. */
+  rows: () => IteratorObject<Fields>;
+}
+
+type Writer = (draft: string, table: Table) => Promise<void>;
+
+const XLSX_ROWS = 1_048_575;
+const XLSX_CELL_LENGTH = 32_767;
+
+const cellOf = (row: Fields, column: string) => (Object.hasOwn(row, column) ? row[column] : null) ?? null;
+
+function asText(cell: unknown): string {
+  if (cell instanceof Date) return cell.toISOString().replace("T00:00:00.000Z", "");
+  return typeof cell === "string" ? cell : cell === null ? "" : JSON.stringify(cell);
+}
+
+function delimited(delimiter: string): Writer {
+  return async (draft, { columns, rows }) => {
+    const { default: Papa } = await import("papaparse");
+    const line = (cells: unknown[]) => Papa.unparse([cells.map((cell) => guardFormula(asText(cell)))], { delimiter });
+    const lines = function* () {
+      const head = line(columns);
+      // Excel reads a file without this mark in the system's old encoding. Plain ASCII needs none.
+      const isAscii = !/[^\0-\x7f]/.test(head) && rows().every((row) => !/[^\0-\x7f]/.test(JSON.stringify(row))); // eslint-disable-line no-control-regex
+      yield isAscii ? head : `\uFEFF${head}`;
+      yield* rows().map((row) => line(columns.map((column) => cellOf(row, column))));
+    };
+    await writeLines(draft, lines());
+  };
+}
+
+const jsonLines: Writer = (draft, { rows }) =>
+  writeLines(
+    draft,
+    rows().map((row) => JSON.stringify(row)),
+  );
+
+const json: Writer = (draft, { rows }) => {
+  const lines = function* () {
+    yield "[";
+    yield* rows().map((row, index) => (index > 0 ? "," : " ") + JSON.stringify(row));
+    yield "]";
+  };
+  return writeLines(draft, lines());
+};
+
+const xlsx: Writer = async (draft, { columns, rows }) => {
+  const toCell = (cell: unknown) => {
+    if (cell instanceof Date)
+      return { value: cell, type: Date, format: cell.getTime() % 86_400_000 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd" };
+    if (cell === null || typeof cell === "number" || typeof cell === "boolean") return cell;
+    const value = asText(cell);
+    if (value.length <= XLSX_CELL_LENGTH) return { value, type: String };
+    throw new InputError(
+      `A workbook's cell holds ${XLSX_CELL_LENGTH} characters, and ${quote(value)} has more. Write .csv instead.`,
+    );
+  };
+  const cells = rows().map((row, index) => {
+    if (index === XLSX_ROWS) throw new InputError(`A sheet holds ${XLSX_ROWS} rows. Write .csv instead.`);
+    return columns.map((column) => toCell(cellOf(row, column)));
+  });
+  const { default: writeWorkbook } = await import("write-excel-file/node");
+  await writeWorkbook([columns.map(toCell), ...cells], { stickyRowsCount: 1 }).toFile(draft);
+};
+
+const parquet: Writer = async (draft, { columns, rows }) => {
+  const { fileWriter, parquetWriteRows } = await import("hyparquet-writer");
+  const typeOf = (column: string) => {
+    const all = (test: (cell: unknown) => boolean) =>
+      rows().every((row) => cellOf(row, column) === null || test(cellOf(row, column)));
+    if (all((cell) => typeof cell === "string")) return { type: "STRING", convert: asText } as const;
+    if (all(Number.isSafeInteger))
+      return { type: "INT64", convert: (cell: unknown) => BigInt(cell as number) } as const;
+    const kinds = [["DOUBLE", "number"], ["BOOLEAN", "boolean"]] as const; // prettier-ignore
+    const simple = kinds.find(([, kind]) => all((cell) => typeof cell === kind))?.[0];
+    if (simple) return { type: simple, convert: (cell: unknown) => cell };
+    if (all((cell) => cell instanceof Date)) return { type: "TIMESTAMP", convert: (cell: unknown) => cell } as const;
+    if (all((cell) => typeof cell === "object" || isBlank(cell)))
+      return { type: "JSON", convert: (cell: unknown) => cell } as const;
+    return { type: "STRING", convert: asText } as const;
+  };
+  const types = columns.map(typeOf);
+  await parquetWriteRows({
+    writer: fileWriter(draft),
+    columns: columns.map((name, index) => ({ name, type: types[index].type })),
+    rows: rows().map((row) =>
+      Object.fromEntries(
+        columns.map((name, index) => [name, cellOf(row, name) === null ? null : types[index].convert(row[name])]),
+      ),
+    ),
+    rowGroupSize: 10_000,
+  });
+};
+
+const WRITERS = new Map<string, Writer>([
+  [".csv", delimited(",")],
+  [".tsv", delimited("\t")],
+  [".jsonl", jsonLines],
+  [".ndjson", jsonLines],
+  [".json", json],
+  [".xlsx", xlsx],
+  [".parquet", parquet],
+]);
+
+/** Throws where the path's extension names no format. */
+export function tableWriter(path: string): (table: Table) => Promise<void> {
+  const write = WRITERS.get(extname(path).toLowerCase());
+  if (!write)
+    throw new InputError(`${path} must end in one of ${[...WRITERS.keys()].join(", ")}, which picks its format.`);
+  return (table) => writeWhole([[path, (draft) => write(draft, table)]]);
+}

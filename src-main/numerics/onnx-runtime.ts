@@ -1,0 +1,23 @@
+import { availableParallelism } from "node:os";
+import type { InferenceSession, TensorConstructor } from "onnxruntime-web";
+
+export interface OnnxSession {
+  session: InferenceSession;
+  Tensor: TensorConstructor;
+  runtime: "native" | "WebAssembly";
+}
+
+/** The native package is optional, since its install fails where it cannot download. The other has the same API. */
+export async function openOnnx(
+  model: string | Uint8Array,
+  options: InferenceSession.SessionOptions = {},
+): Promise<OnnxSession> {
+  const native = await import("onnxruntime-node").catch(() => undefined);
+  const { InferenceSession, Tensor } = native ?? (await import("onnxruntime-web"));
+  const session = await InferenceSession.create(model as string, {
+    intraOpNumThreads: Math.min(availableParallelism(), 16),
+    logSeverityLevel: 3,
+    ...options,
+  });
+  return { session, Tensor, runtime: native ? "native" : "WebAssembly" };
+}
