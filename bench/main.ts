@@ -1,13 +1,15 @@
-// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy]
+// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy,names,worth]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src-main/formats/markdown.ts";
 import { accuracy } from "./accuracy.ts";
 import { mixture } from "./mixture.ts";
+import { names } from "./names.ts";
 import { scale } from "./scale.ts";
 import { teacher } from "./teacher.ts";
+import { worth } from "./worth.ts";
 
-const PARTS = { teacher, scale, mixture, accuracy };
+const PARTS = { teacher, scale, mixture, accuracy, names, worth };
 
 const only = parseArgs({ options: { only: { type: "string" } } }).values.only?.split(",");
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);

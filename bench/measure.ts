@@ -7,7 +7,16 @@ import { packageRoot } from "../src-main/common/paths.ts";
 export type Finding = [what: string, figure: string];
 
 export const BIN = join(packageRoot, "out", "main", "credence.js");
+export const TEACHER = process.env.BENCH_MODEL ?? "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 export const PYTHON = process.env.PYTHON ?? "python3";
+
+/** A file or folder of the public labelled sets, which are too large to ship. */
+export function labelled(...parts: string[]): string {
+  if (!process.env.CREDENCE_LABELLED) throw new Error("Set CREDENCE_LABELLED to the folder of the labelled sets.");
+  return join(process.env.CREDENCE_LABELLED, ...parts);
+}
+
+export const newWorkspace = (): string[] => ["--workspace", join(scratch(), "w.sqlite")];
 
 const root = mkdtempSync(join(tmpdir(), "credence-bench-"));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));

@@ -11,9 +11,8 @@ import { runRows, type ScoredRow } from "../src-main/store/run-rows.ts";
 import { getRun } from "../src-main/store/runs.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
 import { questionOf } from "../src-main/workflows/score-run.ts";
-import { credence, run, scratch, times, type Finding } from "./measure.ts";
+import { credence, run, scratch, TEACHER, times, type Finding } from "./measure.ts";
 
-const MODEL = process.env.BENCH_MODEL ?? "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 const ROWS = 60;
 
 /** LLAMA_BENCH, or a native build of the very llama.cpp that node-llama-cpp ships. That needs git and cmake, once. */
@@ -59,7 +58,7 @@ async function freshSeconds(modelPath: string, rows: ScoredRow[], template: stri
 }
 
 export async function teacher(): Promise<Finding[]> {
-  const { path } = JSON.parse(credence("models", "pull", MODEL, "--json").stdout) as Output<"models.pull">;
+  const { path } = JSON.parse(credence("models", "pull", TEACHER, "--json").stdout) as Output<"models.pull">;
   const { threads } = await describeBackend();
   const benchArgs = [
     "-m",

@@ -1,25 +1,61 @@
 <script setup lang="ts">
 import { NAlert, NButton, NConfigProvider } from "naive-ui";
-import { computed, ref, watch } from "vue";
-import { connectionError, jobs, runs, watchActivity } from "./activity.ts";
+import { computed, ref, shallowRef, watch } from "vue";
+import { connectionError, jobs, runs, studies, watchActivity } from "./activity.ts";
 import BuildDialog from "./components/BuildDialog.vue";
 import JobCard from "./components/JobCard.vue";
-import RunList from "./components/RunList.vue";
+import SideList from "./components/SideList.vue";
+import StudyDialog from "./components/StudyDialog.vue";
+import { count, lastPart } from "./format.ts";
 import { componentOverrides, componentTheme } from "./theme.ts";
 import RunView from "./views/RunView.vue";
+import StudyView from "./views/StudyView.vue";
 
-const building = ref(false);
-const chosenId = ref<number>();
-const run = computed(() => runs.value?.find(({ id }) => id === chosenId.value) ?? runs.value?.[0]);
+const dialog = shallowRef<typeof BuildDialog | typeof StudyDialog>();
+const chosen = ref<{ title: string; id?: number }>();
 const openJobs = computed(() => jobs.value.filter(({ state }) => state !== "done"));
+/** Jobs that this window started or saw running. */
+const watched = new Set<number>();
+
+const lists = computed(() => [
+  {
+    title: "Studies",
+    entries: studies.value.map(({ id, name, models, testRows }) => ({
+      id,
+      name,
+      detail: `${models > 0 ? `${models} model${models > 1 ? "s" : ""}` : "curve only"} · ${count(testRows)} rows`,
+    })),
+  },
+  {
+    title: "Runs",
+    entries: (runs.value ?? []).map(({ id, name, provenance, finishedAt, rows }) => ({
+      id,
+      name,
+      detail: `${lastPart(provenance.scorer?.model ?? "imported").replace(/-Instruct|\.gguf$/g, "")} · ${finishedAt ? `${count(rows)} rows` : "unfinished"}`,
+    })),
+  },
+]);
+
+/** What was chosen or, where that is gone, the newest thing there is. */
+const open = computed(() => {
+  const filled = lists.value.filter(({ entries }) => entries.length > 0);
+  const list = filled.find(({ title }) => title === chosen.value?.title) ?? filled.at(0);
+  return list && { title: list.title, id: (list.entries.find(({ id }) => id === chosen.value?.id) ?? list.entries[0]).id };
+});
+const run = computed(() => runs.value?.find(({ id }) => open.value?.title === "Runs" && id === open.value.id));
 
 // A job that the user has been watching leads to its result.
-watch(jobs, (now, before) => {
-  const finished = now.find(
-    ({ id, state }) => state === "done" && before.some((old) => old.id === id && old.state !== "done"),
-  );
-  if (finished) chosenId.value = finished.runId;
+watch(jobs, (now) => {
+  for (const { id, state, runId, studyId } of now) {
+    if (state !== "done") watched.add(id);
+    else if (watched.delete(id)) chosen.value = studyId ? { title: "Studies", id: studyId } : { title: "Runs", id: runId };
+  }
 });
+
+function follow(jobId: number): void {
+  watched.add(jobId);
+  if (dialog.value === BuildDialog) chosen.value = { title: "Runs" };
+}
 
 void watchActivity();
 </script>
@@ -28,23 +64,34 @@ void watchActivity();
   <NConfigProvider :theme="componentTheme" :theme-overrides="componentOverrides" preflight-style-disabled class="shell">
     <aside class="stack">
       <div class="row brand"><img src="../resources/icon.svg" alt="" width="24" height="24" />Credence</div>
-      <NButton type="primary" @click="building = true">New build</NButton>
-      <RunList :runs="runs ?? []" :chosen="run?.id" @choose="chosenId = $event" />
+      <div class="columns">
+        <NButton @click="dialog = StudyDialog">New study</NButton>
+        <NButton @click="dialog = BuildDialog">New build</NButton>
+      </div>
+      <SideList
+        v-for="{ title, entries } in lists"
+        :key="title"
+        :title="title"
+        :entries="entries"
+        :chosen="open?.title === title ? open.id : undefined"
+        @choose="chosen = { title, id: $event }"
+      />
     </aside>
     <main class="stack">
       <NAlert v-if="connectionError" type="error">{{ connectionError }}</NAlert>
       <JobCard v-for="job in openJobs" :key="job.id" :job="job" />
       <RunView v-if="run" :key="run.id" :run="run" />
+      <StudyView v-else-if="open?.title === 'Studies'" :id="open.id" :key="`study ${open.id}`" />
       <section v-else-if="runs && openJobs.length === 0" class="stack welcome">
         <h1>How far can you trust your model's confidence?</h1>
         <p class="muted">
           Give Credence labelled texts and a local model. It asks the model about each text, fits its probabilities to
           the labels, and shows how well they hold on texts that the fit has not seen.
         </p>
-        <NButton type="primary" size="large" @click="building = true">Build a calibrated dataset</NButton>
+        <NButton type="primary" size="large" @click="dialog = BuildDialog">Build a calibrated dataset</NButton>
       </section>
     </main>
-    <BuildDialog v-if="building" @close="building = false" @started="chosenId = undefined" />
+    <component :is="dialog" v-if="dialog" @close="dialog = undefined" @started="follow" />
   </NConfigProvider>
 </template>
 

@@ -1,10 +1,11 @@
 import { shallowRef } from "vue";
-import { call, type Job, type Run } from "./api.ts";
+import { call, type Job, type Output, type Run } from "./api.ts";
 
 const POLL_MILLISECONDS = 700;
 
-/** The workspace's runs and jobs. They are polled, since another process may change them at any time. */
+/** The workspace's runs, studies and jobs. They are polled, since another process may change them at any time. */
 export const runs = shallowRef<Run[]>();
+export const studies = shallowRef<Output<"studies.list">["studies"]>([]);
 export const jobs = shallowRef<Job[]>([]);
 export const connectionError = shallowRef<string>();
 
@@ -12,6 +13,7 @@ export async function refreshActivity(): Promise<void> {
   try {
     const listed = await call("jobs.list", {});
     runs.value = (await call("runs.list", {})).runs;
+    studies.value = (await call("studies.list", {})).studies;
     jobs.value = listed.jobs;
     connectionError.value = undefined;
   } catch (error) {

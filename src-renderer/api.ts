@@ -4,6 +4,8 @@ import type { HandlerName, Input, Output, Reply } from "../src-main/api/index.ts
 export type { Input, Output };
 export type Run = Output<"runs.list">["runs"][number];
 export type Job = Output<"jobs.list">["jobs"][number];
+export type Study = Output<"studies.show">;
+export type ReportTable = Study["report"]["tables"][number];
 export type Group = Output<"runs.calibration">["groups"][number];
 
 declare global {
@@ -36,18 +38,19 @@ export interface Query<T> {
   pending: ShallowRef<boolean>;
 }
 
-/** A call's latest answer. It is made again whenever its input, or `version`, changes. */
+/** A call's latest answer. It is made again whenever its input, or `version`, changes, and never with no input. */
 export function useQuery<Name extends HandlerName>(
   name: Name,
-  input: () => Input<Name>,
+  input: () => Input<Name> | undefined,
   version: () => unknown = () => 0,
 ): Query<Output<Name>> {
   const query: Query<Output<Name>> = { data: shallowRef(), error: shallowRef(), pending: shallowRef(true) };
   let latest = 0;
   const ask = async () => {
-    const asked = ++latest;
+    const [asked, given] = [++latest, input()];
+    if (!given) return;
     query.pending.value = true;
-    const [data, error] = await call(name, input()).then(
+    const [data, error] = await call(name, given).then(
       (output) => [output, undefined] as const,
       (failure: Error) => [undefined, failure.message] as const,
     );

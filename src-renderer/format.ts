@@ -21,3 +21,7 @@ export const letter = (position: number): string =>
 /** Enough digits to tell a probability from 1. */
 export const threshold = (value: number): string =>
   value.toPrecision(value > 0.99 && value < 1 ? 2 - Math.floor(Math.log10(1 - value)) : 4);
+
+/** A form's fields, without those that were left empty. */
+export const filledIn = (fields: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim() !== ""));

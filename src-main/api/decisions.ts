@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { offload } from "../workflows/offload.ts";
-import { at, handler, id, path, reading, seed, teacher, words } from "./handler.ts";
+import { at, encoder, handler, id, path, reading, seed, teacher, words } from "./handler.ts";
 
 const ROWS_RULE = "give three whole numbers, for train, validation and test, as in 1000,300,300";
 
@@ -19,6 +19,8 @@ export const decisionHandlers = {
         .refine((rows) => rows.some((count) => count > 0), "ask for at least one row")
         .default(DEFAULTS.rows),
       seed,
+      distractors: z.enum(["random", "hard"]).default("random"),
+      encoder: encoder.default(DEFAULTS.encoder),
       instruction: words.optional(),
       licence: words.optional(),
       credit: words.optional(),

@@ -85,6 +85,14 @@ export function labelledPositions(
   return workspace.prepare<unknown[], number>(query).pluck().iterate(id, split, JSON.stringify(excluded));
 }
 
+/** Training rows come first. */
+export function firstRowsOfEachLabel(workspace: Workspace, id: number, count: number): DatasetRow[] {
+  const query = `SELECT position, text, label FROM dataset_rows WHERE dataset_id = ? AND position IN (SELECT position FROM
+    (SELECT position, row_number() OVER (PARTITION BY label ORDER BY split IS NOT 'train', position) AS place FROM dataset_rows WHERE ${USABLE})
+    WHERE place <= ?)`;
+  return workspace.prepare<number[], DatasetRow>(query).all(id, id, count);
+}
+
 export function labelledRowReader(workspace: Workspace, id: number): (position: number) => DatasetRow {
   const select = workspace.prepare(
     "SELECT position, text, label FROM dataset_rows WHERE dataset_id = ? AND position = ?",

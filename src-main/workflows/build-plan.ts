@@ -1,16 +1,22 @@
 import { basename, dirname } from "node:path";
+import { MAX_OPTIONS } from "../analysis/calibration/questions.ts";
 import { labelKey } from "../analysis/labels.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
 import { quote, quoteAll } from "../common/wording.ts";
 import { readAbout, readDescriptions, type About } from "../formats/about.ts";
 import { findSource, type ReadingOptions, type Source } from "../formats/labelled-texts.ts";
+import { range } from "../numerics/vectors.ts";
 import { countLabels } from "../store/datasets.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type Run } from "../store/runs.ts";
 import { withWorkspace } from "../store/workspace.ts";
-import { BuildSource, type SourceSpec } from "./build-source.ts";
+import { BuildSource, type DrawnRow, type SourceSpec } from "./build-source.ts";
 import { importDataset } from "./datasets.ts";
+import type { ChosenEncoder } from "./embed.ts";
+import { classRanker } from "./rank-classes.ts";
+
+const PAGE = 2000;
 
 export interface SourceOptions extends ReadingOptions, Pick<About, "instruction" | "licence" | "credit" | "exclude"> {
   sources: string[];
@@ -74,19 +80,30 @@ interface PlanRequest {
   specs: SourceSpec[];
   rows: number[];
   seed: number;
+  /** Given where the distractors are to be hard. */
+  encoder?: ChosenEncoder;
 }
 
 /** Draws the questions and stores them as a run that has no scores yet. */
 export function planBuild(
-  { workspace: path, key, run, specs, rows, seed }: PlanRequest,
+  { workspace: path, key, run, specs, rows, seed, encoder }: PlanRequest,
   reporter: Reporter,
 ): Promise<Run> {
   return withWorkspace(path, async (workspace) => {
     const id = beginRun(workspace, key, run);
-    const questions = specs
-      .values()
-      .flatMap((spec) => new BuildSource(workspace, spec).questions(rows, seed, reporter.note));
-    await addRunRows(workspace, id, questions, (done) =>
+    async function* questions() {
+      for (const spec of specs) {
+        const source = new BuildSource(workspace, spec);
+        const drawn = source.draw(rows, seed, reporter.note);
+        const rank = encoder && (await classRanker(workspace, encoder, source.likenesses(), reporter));
+        // A slice of the generator, which take() would close.
+        for (let page; (page = range(PAGE).flatMap(() => (drawn.next().value as DrawnRow | undefined) ?? [])).length > 0;) {
+          const nearest = await rank?.(page.map(({ text }) => text), MAX_OPTIONS);
+          yield* page.map((row, index) => source.question(row, seed, nearest?.[index]));
+        }
+      }
+    }
+    await addRunRows(workspace, id, questions(), (done) =>
       reporter.progress({ stage: "Drawing questions", done, total: null, unit: "rows" }),
     );
     return completePlan(workspace, id);

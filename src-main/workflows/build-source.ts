@@ -1,6 +1,6 @@
 import { deal } from "../analysis/calibration/deal.ts";
 import { drawQuestion, yesNoQuestion } from "../analysis/calibration/questions.ts";
-import { labelKey, LabelSet, readableLabel } from "../analysis/labels.ts";
+import { classText, labelKey, LabelSet, readableLabel } from "../analysis/labels.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { digest } from "../common/digest.ts";
 import { InputError } from "../common/errors.ts";
@@ -9,15 +9,19 @@ import { counted, quoteAll } from "../common/wording.ts";
 import type { About } from "../formats/about.ts";
 import { createRandom, randomOrder } from "../numerics/random.ts";
 import { sum } from "../numerics/vectors.ts";
-import { countLabels, labelledPositions, labelledRowReader, type Dataset, type DatasetRow } from "../store/datasets.ts";
+import { countLabels, firstRowsOfEachLabel, labelledPositions, labelledRowReader, type Dataset, type DatasetRow } from "../store/datasets.ts";
 import type { RunRow } from "../store/run-rows.ts";
 import type { Workspace } from "../store/workspace.ts";
+
+const ROWS_FOR_A_LIKENESS = 8;
 
 export interface SourceSpec {
   name: string;
   dataset: Dataset;
   about: About;
 }
+
+export type DrawnRow = DatasetRow & { split: Split };
 
 /** One source of a build: its labels, and the questions that a seed draws from it. */
 export class BuildSource {
@@ -60,8 +64,18 @@ export class BuildSource {
     }
   }
 
+  /** What stands for each label when distractors are chosen: its name, and a few of its rows. */
+  likenesses(): { names: string[]; texts: string[]; gold: number[] } {
+    const rows = firstRowsOfEachLabel(this.#workspace, this.#spec.dataset.id, ROWS_FOR_A_LIKENESS).filter(({ label }) => this.labels.indexOf(label) !== undefined);
+    return {
+      names: this.labels.names.map((name) => classText(name, this.#descriptions.get(labelKey(name)))),
+      texts: rows.map(({ text }) => text),
+      gold: rows.map(({ label }) => this.labels.indexOf(label) as number),
+    };
+  }
+
   /** Each split is drawn from its own rows where the source has them. The others share one donor pool. */
-  *questions(wanted: number[], seed: number, note: (message: string) => void): Generator<RunRow> {
+  *draw(wanted: number[], seed: number, note: (message: string) => void): Generator<DrawnRow> {
     const { name, dataset } = this.#spec;
     const pools = this.#poolSizes;
     const donor = ([null, ...SPLITS] as const).find((pool) => pools.has(pool)) ?? null;
@@ -75,7 +89,7 @@ export class BuildSource {
       const drawn = splits.map(() => 0);
       for (const [split, row] of deal(rows, positions.length, asked, ({ text }) => digest(text).slice(0, 12))) {
         drawn[split]++;
-        yield this.#question(row, splits[split], seed);
+        yield { ...row, split: splits[split] };
       }
       if (sum(drawn) < sum(asked)) {
         note(
@@ -86,10 +100,10 @@ export class BuildSource {
   }
 
   /** A row's question depends on the seed and that row alone, so a larger build reuses a smaller one's scores. */
-  #question({ position, text, label }: DatasetRow, split: Split, seed: number): RunRow {
+  question({ position, text, label, split }: DrawnRow, seed: number, nearest?: number[]): RunRow {
     const { name: source, about } = this.#spec;
     const { names } = this.labels;
-    const drawn = drawQuestion(this.labels.indexOf(label) as number, names.length, createRandom(seed, position, text));
+    const drawn = drawQuestion(this.labels.indexOf(label) as number, names.length, createRandom(seed, position, text), nearest);
     const describe = (index: number) => this.#descriptions.get(labelKey(names[index])) ?? "";
     const common = { source, split, text, type: drawn.type, gold: drawn.gold, shown: drawn.shown };
     if (drawn.type === "choice") {

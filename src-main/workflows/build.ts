@@ -5,6 +5,7 @@ import type { Usage } from "../scoring/scorer.ts";
 import { addProvenance, findRun } from "../store/runs.ts";
 import type { SourceOptions } from "./build-plan.ts";
 import { chooseScorer, type ScorerOptions } from "./choose-scorer.ts";
+import { chooseEncoder } from "./embed.ts";
 import { runJob, type JobContext } from "./job.ts";
 import { offload } from "./offload.ts";
 import type { RunCalibration } from "./run-calibration.ts";
@@ -16,6 +17,8 @@ export interface BuildParams extends SourceOptions, ScorerOptions {
   /** For each source: train, validation, test. */
   rows: number[];
   seed: number;
+  distractors: "random" | "hard";
+  encoder: string;
 }
 
 export interface BuildResult extends RunCalibration {
@@ -35,6 +38,8 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
     const specs = await offload("checkSources", { ...params, ...inWorkspace }, monitor);
     const teacher = await chooseScorer(workspace, params, "letters", monitor);
 
+    const encoder = params.distractors === "hard" ? await chooseEncoder(workspace, params.encoder, monitor) : undefined;
+
     const questions = specs.map(({ name, dataset, about }) => [
       name,
       dataset.key,
@@ -42,14 +47,14 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
       about.exclude,
       about.descriptions,
     ]);
-    const key = digest("decisions", teacher.identity, yesNoQuestion("{label}"), questions, rows, seed);
+    const key = digest("decisions", teacher.identity, yesNoQuestion("{label}"), questions, rows, seed, ...(encoder ? [encoder.key] : []));
     const name = specs.map((spec) => spec.name).join(", ");
-    const provenance = { scorer: teacher.scorer, origins: params.sources, settings: { ...params } };
+    const provenance = { scorer: teacher.scorer, origins: params.sources, settings: { ...params, encoder: encoder?.name } };
     const run =
       findRun(workspace, key) ??
       (await offload(
         "planBuild",
-        { ...inWorkspace, key, run: { kind: "decisions", name, provenance }, specs, rows, seed },
+        { ...inWorkspace, key, run: { kind: "decisions", name, provenance }, specs, rows, seed, encoder },
         monitor,
       ));
     addProvenance(workspace, run.id, {

@@ -77,7 +77,11 @@ export function calibrateRun(
   { workspace: path, id }: { workspace: string; id: number },
   reporter: Reporter,
 ): Promise<RunCalibration> {
-  return withWorkspace(path, (workspace) => calibrate(workspace, getRun(workspace, id), reporter));
+  return withWorkspace(path, (workspace) => {
+    const run = getRun(workspace, id);
+    if (run.kind === "orders") throw new InputError(`Run ${id} has no validation split. Give a run of "build" or "worth".`);
+    return calibrate(workspace, run, reporter);
+  });
 }
 
 function methodOf(run: Run, { model, backends }: RunCalibration): CardMethod | undefined {
@@ -87,6 +91,7 @@ function methodOf(run: Run, { model, backends }: RunCalibration): CardMethod | u
     teacher: model,
     backends,
     seed: seedOf(run),
+    distractorEncoder: run.provenance.settings.encoder as string | undefined,
     minLetterMass: DEFAULTS.minLetterMass,
     prompt: prompt.template,
     sources,

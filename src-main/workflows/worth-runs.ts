@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { classCentres, topOf } from "../analysis/classifier/similarity.ts";
 import { repostKey } from "../analysis/copies.ts";
 import { classText, readableLabel } from "../analysis/labels.ts";
 import { halvesOf, OUT_OF_SCOPE, takeFromEach, trainingDraw } from "../analysis/worth/draws.ts";
@@ -9,7 +8,6 @@ import type { Reporter } from "../common/progress.ts";
 import { counted } from "../common/wording.ts";
 import type { ReadingOptions } from "../formats/labelled-texts.ts";
 import { readImportedScores } from "../formats/worth/imported-scores.ts";
-import { rowProducts } from "../numerics/multiply.ts";
 import { range } from "../numerics/vectors.ts";
 import { LETTERS } from "../scoring/letters.ts";
 import type { Example, Readout } from "../scoring/scorer.ts";
@@ -17,7 +15,8 @@ import { addRunRows, type NewRow } from "../store/run-rows.ts";
 import { beginRun, completePlan, findRun, type NewRun, type Provenance, type Run } from "../store/runs.ts";
 import { withWorkspace, type Workspace } from "../store/workspace.ts";
 import type { ChosenScorer } from "./choose-scorer.ts";
-import { embedTexts, type ChosenEncoder } from "./embed.ts";
+import type { ChosenEncoder } from "./embed.ts";
+import { classRanker } from "./rank-classes.ts";
 import { importRun } from "./runs.ts";
 import type { StudyRows } from "./worth-rows.ts";
 
@@ -96,22 +95,9 @@ async function shortlists(
   reporter: Reporter,
 ) {
   const names = classes.map((name, label) => classText(name, descriptions?.[label]));
-  const vectors = await embedTexts(
-    workspace,
-    encoder,
-    [...names, ...examples.map(({ text }) => text), ...test.texts],
-    reporter,
-  );
-  const tested = names.length + examples.length;
-  const centres = classCentres(
-    vectors.between(0, names.length),
-    vectors.between(names.length, tested),
-    examples.map(({ option }) => option),
-  );
-  const similarity = await rowProducts(vectors.between(tested), centres);
-  return test.texts.map((_, row) =>
-    topOf(similarity.row(row), DEFAULTS.shortlist).sort((first, second) => first - second),
-  );
+  const likenesses = { names, texts: examples.map(({ text }) => text), gold: examples.map(({ option }) => option) };
+  const rank = await classRanker(workspace, encoder, likenesses, reporter);
+  return (await rank(test.texts, DEFAULTS.shortlist)).map((nearest) => nearest.sort((first, second) => first - second));
 }
 
 interface PlanRequest extends StudyRequest, Pick<ChosenScorer, "scorer" | "identity"> {

@@ -1,23 +1,21 @@
 <script setup lang="ts">
 import {
-  NAlert,
   NButton,
+  NCheckbox,
   NCollapse,
   NCollapseItem,
   NFormItem,
-  NInput,
   NInputNumber,
-  NModal,
   NRadioButton,
   NRadioGroup,
 } from "naive-ui";
-import { reactive, ref, watch } from "vue";
-import { refreshActivity } from "../activity.ts";
-import { call, useQuery, type Input } from "../api.ts";
+import { computed, ref, watch } from "vue";
+import { useQuery, type Input } from "../api.ts";
+import { filledIn } from "../format.ts";
+import JobDialog from "./JobDialog.vue";
+import OptionalFields from "./OptionalFields.vue";
 import ModelInput, { type ModelChoice } from "./ModelInput.vue";
 import PathInput from "./PathInput.vue";
-
-const emit = defineEmits<{ close: []; started: [] }>();
 
 const SPLITS = ["Train", "Validation", "Test"];
 const OPTIONAL = {
@@ -34,8 +32,8 @@ const teacher = ref<ModelChoice>({});
 const rows = ref<number[]>([]);
 const out = ref("");
 const format = ref<"jsonl" | "parquet">("jsonl");
-const optional = reactive({ instruction: "", text: "", label: "", licence: "", credit: "" });
-const error = ref<string>();
+const optional = ref<Record<string, string>>({});
+const hard = ref(false);
 
 watch(defaults, (loaded) => {
   rows.value = [...(loaded?.rows ?? [])];
@@ -47,35 +45,19 @@ function useSample(): void {
   rows.value = [...(defaults.value?.sampleRows ?? [])];
 }
 
-async function start(): Promise<void> {
-  const params: Input<"build"> = {
-    ...teacher.value,
-    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value.trim() !== "")),
-    sources: sources.value.map((source) => source.trim()).filter(Boolean),
-    rows: rows.value,
-    out: out.value.trim(),
-    format: format.value,
-  };
-  try {
-    await call("jobs.start", { kind: "build", params });
-    await refreshActivity();
-    emit("started");
-    emit("close");
-  } catch (failure) {
-    error.value = (failure as Error).message;
-  }
-}
+const params = computed((): Input<"build"> => ({
+  ...teacher.value,
+  ...filledIn(optional.value),
+  sources: sources.value.map((source) => source.trim()).filter(Boolean),
+  rows: rows.value,
+  out: out.value.trim(),
+  format: format.value,
+  distractors: hard.value ? "hard" : "random",
+}));
 </script>
 
 <template>
-  <NModal
-    show
-    preset="card"
-    title="Build a calibrated dataset"
-    style="width: 620px"
-    :mask-closable="false"
-    @update:show="emit('close')"
-  >
+  <JobDialog kind="build" title="Build a calibrated dataset" action="Start the build" :params="params" :ready="params.sources.length > 0">
     <NFormItem label="Labelled texts">
       <div class="stack sources">
         <PathInput
@@ -112,34 +94,11 @@ async function start(): Promise<void> {
     </NFormItem>
     <NCollapse>
       <NCollapseItem title="Question, columns and credit">
-        <NFormItem
-          v-for="(label, name) in OPTIONAL"
-          :key="name"
-          :label="label"
-          label-placement="left"
-          :label-width="110"
-          size="small"
-        >
-          <NInput
-            v-model:value="optional[name]"
-            :placeholder="name === 'instruction' ? defaults?.instruction : 'Optional'"
-            :input-props="{ 'aria-label': label }"
-          />
-        </NFormItem>
+        <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ instruction: defaults?.instruction }" />
+        <NCheckbox v-model:checked="hard">Hard distractors: the wrong labels nearest to each text</NCheckbox>
       </NCollapseItem>
     </NCollapse>
-    <template #footer>
-      <div class="stack">
-        <NAlert v-if="error" type="error">{{ error }}</NAlert>
-        <div class="row actions">
-          <NButton @click="emit('close')">Close</NButton>
-          <NButton type="primary" :disabled="!sources.some((source) => source.trim())" @click="start"
-            >Start the build</NButton
-          >
-        </div>
-      </div>
-    </template>
-  </NModal>
+  </JobDialog>
 </template>
 
 <style scoped>
@@ -147,16 +106,8 @@ async function start(): Promise<void> {
   width: 100%;
   gap: 8px;
 }
-.columns {
-  display: grid;
-  grid-template-columns: repeat(3, 1fr);
-  gap: 12px;
-}
 .format {
   flex: none;
   margin-left: 12px;
-}
-.actions {
-  justify-content: flex-end;
 }
 </style>

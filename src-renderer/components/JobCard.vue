@@ -8,9 +8,11 @@ import { palette } from "../theme.ts";
 
 const { job } = defineProps<{ job: Job }>();
 
+const TITLES: Record<string, string> = { build: "Build from", score: "Scores for", worth: "Study of", label: "Labels for" };
+
 const error = ref<string>();
 const running = computed(() => job.state === "running");
-const inputs = computed(() => [job.params.sources ?? job.params.file].flat().map(lastPart).join(", "));
+const inputs = computed(() => [job.params.sources ?? job.params.train ?? job.params.file].flat().map(lastPart).join(", "));
 const percentage = computed(() =>
   job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0,
 );
@@ -31,7 +33,7 @@ async function act(request: Promise<unknown>): Promise<void> {
   <section class="panel stack" :aria-label="`Job ${job.id}`">
     <div class="row spread">
       <div class="row">
-        <h2>{{ job.kind === "build" ? "Build from" : "Scores for" }} {{ inputs }}</h2>
+        <h2>{{ TITLES[job.kind] }} {{ inputs }}</h2>
         <NTag
           size="small"
           round

@@ -8,13 +8,14 @@ export interface ModelChoice {
   quant?: string;
 }
 
+const { optional } = defineProps<{ optional?: boolean }>();
 const choice = defineModel<ModelChoice>({ required: true });
 
 const { data: installed } = useQuery("models.list", () => ({}));
-const { data: offer, error } = useQuery("models.offer", () => choice.value);
+const { data: offer, error } = useQuery("models.offer", () => (optional && !choice.value.model ? undefined : choice.value));
 
 const options = computed(() =>
-  installed.value?.models.map(({ name, quant }) => ({ label: `${name} (${quant})`, value: `${name}\n${quant}` })),
+  installed.value?.models.filter(({ quant }) => quant !== "ONNX").map(({ name, quant }) => ({ label: `${name} (${quant})`, value: `${name}\n${quant}` })),
 );
 const value = computed({
   get: () => [choice.value.model, choice.value.quant].filter(Boolean).join("\n") || null,
@@ -24,6 +25,8 @@ const value = computed({
   },
 });
 const hint = computed(() => {
+  if (optional && !choice.value.model) return "";
+  if (/^https?:/.test(offer.value?.name ?? "")) return "Your texts will be sent to this address.";
   if (!offer.value) return error.value ?? "Looking for the model…";
   const { downloadBytes } = offer.value;
   return downloadBytes > 0
@@ -37,7 +40,7 @@ const hint = computed(() => {
     <NSelect
       v-model:value="value"
       :options="options"
-      :placeholder="offer?.name ?? 'A Hugging Face repository, .gguf file or folder'"
+      :placeholder="(optional ? undefined : offer?.name) ?? `${optional ? 'Optional: a' : 'A'} Hugging Face repository, .gguf file, folder or URL`"
       :input-props="{ 'aria-label': 'Teacher' }"
       filterable
       tag

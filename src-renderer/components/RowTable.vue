@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { NAlert, NDataTable, type DataTableColumns } from "naive-ui";
+import type { DataTableColumns } from "naive-ui";
 import { computed, h, ref } from "vue";
 import { useQuery, type Output } from "../api.ts";
-import { count, percent } from "../format.ts";
+import { percent } from "../format.ts";
 import type { Selection, Setup } from "../study.ts";
 import { explained, stacked } from "./cells.ts";
+import PagedRows from "./PagedRows.vue";
 
 const { setup, selection } = defineProps<{ setup: Setup; selection: Selection }>();
 
@@ -31,22 +32,5 @@ const columns = computed((): DataTableColumns<Output<"orders.rows">["rows"][numb
 </script>
 
 <template>
-  <NAlert v-if="error" type="error">{{ error }}</NAlert>
-  <NDataTable
-    v-else
-    :columns="columns"
-    :data="data?.rows"
-    :loading="!data"
-    :row-key="({ position }) => position"
-    :pagination="{
-      page,
-      pageSize: data?.pageSize,
-      itemCount: data?.total,
-      prefix: () => `${count(data?.total ?? 0)} in all`,
-    }"
-    :bordered="false"
-    size="small"
-    remote
-    @update:page="page = $event"
-  />
+  <PagedRows v-model:page="page" :columns="columns" :found="data" :error="error" />
 </template>

@@ -27,7 +27,7 @@ const finding = computed(() => {
   const overall = (of: (group: Group) => number | null | undefined) =>
     tested.value.reduce((total, group) => total + group.n * (of(group) ?? 0), 0) / rows;
   return (
-    `On ${count(rows)} test rows the teacher is right ${percent(overall((group) => group.accCalibrated))} of the time. ` +
+    `On ${count(rows)} test rows the scorer is right ${percent(overall((group) => group.accCalibrated))} of the time. ` +
     `Calibration takes its mean ECE from ${figure(overall((group) => group.eceRaw))} to ${figure(overall((group) => group.eceCalibrated))}, ` +
     `where noise alone would give ${figure(overall((group) => group.eceIfPerfect?.mean))}.`
   );

@@ -3,6 +3,7 @@ import { NCollapse, NCollapseItem } from "naive-ui";
 import { computed } from "vue";
 import { jobs } from "../activity.ts";
 import { useQuery, type Run } from "../api.ts";
+import AnswerRows from "../components/AnswerRows.vue";
 import RowTable from "../components/RowTable.vue";
 import { count } from "../format.ts";
 import CalibrationView from "./CalibrationView.vue";
@@ -45,7 +46,7 @@ const facts = computed(() => {
     <h1>{{ run.name }}</h1>
     <p class="muted">{{ facts }}</p>
   </header>
-  <CalibrationView v-if="!design" :run="run" :version="version" />
+  <CalibrationView v-if="!design || run.kind === 'answers'" :run="run" :version="version" />
   <p v-else-if="!run.finishedAt" class="finding">The analyses appear once every row is scored.</p>
   <template v-else-if="design.adaptive || design.orders.length < 2">
     <p class="finding">
@@ -57,6 +58,7 @@ const facts = computed(() => {
     </section>
   </template>
   <OrderStudyView v-else :run="run" />
+  <section v-if="run.kind === 'answers' && run.finishedAt" class="panel"><AnswerRows :id="run.id" :filter="{}" /></section>
   <div v-if="notes" class="small muted">
     <p v-for="note in notes" :key="note">{{ note }}</p>
   </div>

@@ -59,10 +59,10 @@ test("AUROC with ties equals scikit-learn's, and DeLong's error is near scipy's 
   expect(aurocDifference(first, first).p).toBe(1);
 });
 
-test("logistic regression equals scikit-learn's", () => {
+test("logistic regression equals scikit-learn's", async () => {
   const { x, y, probabilities } = reference.logistic;
-  const features = Matrix.from(x.length, x[0].length, (row, column) => x[row][column]);
-  const model = fitLogistic(features, y, 3, 10);
+  const features = Matrix.float32(x.length, x[0].length).fill((row, column) => x[row][column]);
+  const model = await fitLogistic(features, y, 3, 10);
   expect(model.converged).toBe(true);
-  expect(largestGap(logitsOf(model, features).toLists().slice(0, 8).map(softmax), probabilities)).toBeLessThan(1e-4);
+  expect(largestGap((await logitsOf(model, features)).toLists().slice(0, 8).map(softmax), probabilities)).toBeLessThan(1e-4);
 });

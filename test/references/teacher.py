@@ -1,4 +1,4 @@
-"""Writes fixtures/teacher.json: SmolLM2-135M-Instruct's tokens and letter log-probabilities from transformers, in float32."""
+"""Writes fixtures/teacher.json and names.json: SmolLM2-135M-Instruct's log-probabilities from transformers, in float32."""
 import json
 from pathlib import Path
 
@@ -30,3 +30,29 @@ for text, options in QUESTIONS:
         cases.append(dict(question=dict(instruction=INSTRUCTION, text=text, options=options), prefill=prefill, tokens=tokens, logprobs=logprobs))
 
 (Path(__file__).parent.parent / "fixtures" / "teacher.json").write_text(json.dumps(cases, separators=(",", ":")) + "\n")
+
+# Names: the whole token tree, with no branch skipped. "order" is the start of two others.
+NAMES = ["order", "order status", "order status change", "play music", "play game", "weather"]
+EXAMPLES = ["get me more soap", "where is my parcel", "mark it as sent", "put on some jazz", "start chess", "is it cold out"]
+ends = [token for piece, token in tokenizer.get_vocab().items() if piece.startswith("Ċ")] + [tokenizer.eos_token_id]
+paths = [tokenizer.encode(" " + name) + ["end"] for name in NAMES]
+messages = [dict(role="system", content="You label texts."), dict(role="user", content=INSTRUCTION)]
+start = tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+start += "".join(f"Text: {text}\nLabel: {name}\n\n" for text, name in zip(EXAMPLES, NAMES))
+cases = []
+for text in ["has my order shipped yet", "I want to buy a lamp", "play me a song", "will it snow"]:
+    prompt = tokenizer.encode(f"{start}Text: {text}\nLabel:")
+    logprobs = []
+    for path in paths:
+        with torch.no_grad():
+            steps = model(torch.tensor([prompt + path[:-1]])).logits[0, len(prompt) - 1 :].log_softmax(1)
+        total = 0
+        for depth, step in enumerate(steps):
+            forks = {other[depth] for other in paths if other[:depth] == path[:depth]}
+            weights = {fork: step[ends if fork == "end" else [fork]].logsumexp(0) for fork in forks}
+            total += weights[path[depth]] - (torch.stack(list(weights.values())).logsumexp(0) if depth else 0)
+        logprobs.append(total.item())
+    examples = [dict(text=text, option=option) for option, text in enumerate(EXAMPLES)]
+    question = dict(instruction=INSTRUCTION, text=text, options=NAMES, examples=examples)
+    cases.append(dict(question=question, readout="names", prefill="", logprobs=logprobs))
+(Path(__file__).parent.parent / "fixtures" / "names.json").write_text(json.dumps(cases, separators=(",", ":")) + "\n")

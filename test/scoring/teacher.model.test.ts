@@ -13,6 +13,8 @@ import { writeTinyModel } from "../support/tiny-models.ts";
 
 const reference = fixture("teacher.json");
 
+const byLetters = (prefill = "") => ({ readout: "letters", prefill });
+
 async function load(path, settings = {}) {
   const teacher = await loadTeacher({ name: path, path, quant: "", bytes: 0 }, settings);
   onTestFinished(() => teacher.dispose());
@@ -20,8 +22,8 @@ async function load(path, settings = {}) {
 }
 
 async function read(teacher, cases) {
-  const chains = cases.map(({ question, prefill }, index) => [
-    { index, prompt: teacher.prompts.write(question, prefill) },
+  const chains = cases.map(({ question, prefill, readout = "letters" }, index) => [
+    { index, prompt: teacher.prompts.write(question, { readout, prefill }) },
   ]);
   const answers = (await Array.fromAsync(teacher.read(chains, testContext().signal))).flat();
   return answers.sort(([first], [second]) => first.index - second.index).map(([, logprobs]) => logprobs);
@@ -42,7 +44,7 @@ describe("against llama.cpp's converter and transformers", () => {
 
   test("prompts have the very tokens that transformers gives", async () => {
     const { prompts } = await load(modelFile());
-    expect(reference.map(({ question, prefill }) => prompts.write(question, prefill).tokens)).toEqual(
+    expect(reference.map(({ question, prefill }) => prompts.write(question, byLetters(prefill)).tokens)).toEqual(
       reference.map(({ tokens }) => tokens),
     );
   });
@@ -52,6 +54,14 @@ describe("against llama.cpp's converter and transformers", () => {
     ["Q8_0", 0.4],
   ])("%s log-probabilities are within %f of float32", async (quant, tolerance) => {
     expect(largestGap(await read(await load(modelFile(quant)), reference), expected)).toBeLessThan(tolerance);
+  });
+
+  test("names are read as transformers reads their whole tree, from a prefix that is evaluated once", async () => {
+    const cases = fixture("names.json");
+    const teacher = await load(modelFile("F16"), { kvBudget: 0.007 });
+    const found = await read(teacher, cases);
+    expect(largestGap(found, cases.map(({ logprobs }) => logprobs), Math.exp)).toBeLessThan(0.01);
+    expect(teacher.usage.evaluatedTokens).toBeLessThan(teacher.usage.promptTokens / cases.length + 20 * cases.length);
   });
 
   test("the same weights, saved as a sharded Qwen2 model, give the same answers", async () => {
@@ -86,7 +96,7 @@ test("a shared prefix is evaluated once in a sequence, not once a row", async ()
   const teacher = await load(modelFile(), { kvBudget: 0.006 });
   const cases = range(6).map((row) => ({ question: { ...reference[0].question, text: `${row} apples` }, prefill: "" }));
   await read(teacher, cases);
-  const [first, second] = cases.map(({ question }) => teacher.prompts.write(question, "").tokens);
+  const [first, second] = cases.map(({ question }) => teacher.prompts.write(question, byLetters()).tokens);
   const shared = first.findIndex((token, index) => token !== second[index]);
   expect(shared).toBeGreaterThan(35);
   expect(teacher.usage.evaluatedTokens).toBe(teacher.usage.promptTokens - 5 * shared);
@@ -101,7 +111,7 @@ test("control tokens' names in a text stay text, in both kinds of vocabulary", a
   ]) {
     const { prompts } = await load(path);
     const controlsIn = (text) =>
-      prompts.write({ ...reference[0].question, text }, "").tokens.filter((token) => controls.includes(token));
+      prompts.write({ ...reference[0].question, text }, byLetters()).tokens.filter((token) => controls.includes(token));
     expect(controlsIn(text)).toEqual(controlsIn("hi"));
   }
 });
@@ -113,7 +123,7 @@ test("a text that is cut to the very limit of the context is read without a cont
   await read(teacher, [long]);
   // Had the first reading shifted the context, the second would find nothing cached.
   expect(teacher.usage).toMatchObject({ promptTokens: 510, evaluatedTokens: 256 });
-  expect(teacher.prompts.write(long.question, long.prefill).text).toMatch(
+  expect(teacher.prompts.write(long.question, byLetters(long.prefill)).text).toMatch(
     /Text: (word )+\w*\n\nA\. weather.*Answer:$/s,
   );
 });

@@ -21,11 +21,12 @@ export function yesNoQuestion(
 
 const YES_NO_SHARE = 0.3;
 const MIN_OPTIONS = 3;
-const MAX_OPTIONS = 8;
+export const MAX_OPTIONS = 8;
 
-export function drawQuestion(goldLabel: number, labelCount: number, random: Random): DrawnQuestion {
+/** The wrong labels are random, or the first of `nearest` where that is given. */
+export function drawQuestion(goldLabel: number, labelCount: number, random: Random, nearest?: number[]): DrawnQuestion {
   const distractors = (count: number) =>
-    randomOrder(labelCount, random)
+    (nearest?.values() ?? randomOrder(labelCount, random))
       .filter((label) => label !== goldLabel)
       .take(count)
       .toArray();

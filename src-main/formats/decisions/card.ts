@@ -28,6 +28,8 @@ export interface CardMethod {
   teacher: string;
   backends: string[];
   seed: number;
+  /** The encoder that chose the distractors, where they are not random. */
+  distractorEncoder?: string;
   minLetterMass: number;
   prompt: string;
   sources: SourceCredit[];
@@ -67,10 +69,11 @@ function splitTable({ splits, method }: CardFacts): string {
   );
 }
 
-function scoringSteps({ teacher, backends, seed, minLetterMass }: CardMethod): string[] {
+function scoringSteps({ teacher, backends, seed, minLetterMass, distractorEncoder }: CardMethod): string[] {
+  const distractors = distractorEncoder ? `the other labels that ${escapeMarkdown(distractorEncoder)} puts nearest to the text` : "random distractors";
   return [
     `Rows are sampled at random (seed ${seed}) from each source's own splits. A split that a source lacks is drawn from its other rows, with no text in two of them.`,
-    "About 70% become a choice between the gold label and random distractors, 3 to 8 options where the source has that many. The rest ask yes or no about one label, which is the gold one half the time.",
+    `About 70% become a choice between the gold label and ${distractors}, 3 to 8 options where the source has that many. The rest ask yes or no about one label, which is the gold one half the time.`,
     `The teacher, ${escapeMarkdown(teacher)} on ${escapeMarkdown(backends.join(" and "))}, reads each question once. Its log-probabilities for the answer letters are recorded, and nothing is generated.`,
     `Rows where the letters hold less than ${minLetterMass} of the probability are dropped.`,
   ];
@@ -114,7 +117,7 @@ function limitations({ groups, splits }: CardFacts): string {
       : []),
     "The soft labels are model-labelled. They show one teacher's judgement, with its biases and its quantisation, and say nothing of how people disagree.",
     "Calibration holds for a group on average. A single row can be far off, and so can texts unlike these.",
-    "Random distractors make a question easier than choosing among all of a source's labels.",
+    "A few distractors make a question easier than choosing among all of a source's labels.",
     "The gold labels keep whatever mistakes their sources have.",
   ]);
 }

@@ -4,11 +4,11 @@ import { DEFAULTS } from "../../../common/defaults.ts";
 import { SPLITS } from "../../../common/splits.ts";
 import { counted } from "../../../common/wording.ts";
 import { calibrationTable, uncertaintyTable } from "../../../formats/decisions/tables.ts";
-import { bind, readingOptions, seedOption, subcommand, teacherOptions, toList, toNumber } from "../command.ts";
+import { bind, encoderOption, readingOptions, seedOption, subcommand, teacherOptions, toList, toNumber } from "../command.ts";
 import { textTable } from "../terminal.ts";
 import { usageText } from "../usage-text.ts";
 
-function calibrationText({ groups }: Output<"calibrate">): string {
+export function calibrationText({ groups }: Pick<Output<"calibrate">, "groups">): string {
   const verdicts = groups.flatMap(({ source, type, verdicts }) =>
     verdicts.map(({ message }) => `${source}, ${type}: ${message}`),
   );
@@ -40,13 +40,14 @@ export function addDecisionCommands(program: Command): void {
       toList(text).map(toNumber),
     )
     .option("--format <name>", "jsonl or parquet", "jsonl")
+    .option("--distractors <kind>", "random, or hard: the labels nearest to the text", "random")
     .option("--instruction <question>", `the question (default: "${DEFAULTS.instruction}")`)
     .option("--descriptions <file>", "a JSON object that says what each label means")
     .option("--exclude <labels>", "labels whose rows are left out, such as oos", toList)
     .option("--licence <name>", "the sources' licence, for the card")
     .option("--credit <text>", "who made the sources, for the card")
     .option("--about <file>", "the five settings above for each source (default: about.json beside it)");
-  bind(seedOption(readingOptions(teacherOptions(build))), "build", buildText);
+  bind(seedOption(readingOptions(teacherOptions(encoderOption(build)))), "build", buildText);
 
   const calibrate = subcommand(
     program,

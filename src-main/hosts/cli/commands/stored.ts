@@ -3,6 +3,7 @@ import type { Output } from "../../../api/index.ts";
 import { counted } from "../../../common/wording.ts";
 import { bind, readingOptions, subcommand, toNumber } from "../command.ts";
 import { textTable } from "../terminal.ts";
+import { calibrationText } from "./decisions.ts";
 
 export function listText(noun: string, head: string[], rows: (string | number)[][]): string {
   return rows.length === 0 ? `The workspace has no ${noun}.` : textTable({ head, rows });
@@ -77,6 +78,7 @@ export function addStoredCommands(program: Command): void {
     "runs.export",
     () => "Exported.",
   );
+  bind(byId(runs, "calibrate", "fit one on its validation rows, and report on its test rows"), "runs.calibration", calibrationText);
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
 
   const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");
