@@ -1,15 +1,17 @@
-// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy,names,worth]
+// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy,names,worth,promises,labelling]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src-main/formats/markdown.ts";
 import { accuracy } from "./accuracy.ts";
+import { labelling } from "./labelling.ts";
 import { mixture } from "./mixture.ts";
 import { names } from "./names.ts";
+import { promises } from "./promises.ts";
 import { scale } from "./scale.ts";
 import { teacher } from "./teacher.ts";
 import { worth } from "./worth.ts";
 
-const PARTS = { teacher, scale, mixture, accuracy, names, worth };
+const PARTS = { teacher, scale, mixture, accuracy, names, worth, promises, labelling };
 
 const only = parseArgs({ options: { only: { type: "string" } } }).values.only?.split(",");
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);

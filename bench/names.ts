@@ -10,10 +10,15 @@ const [OPTIONS, ROWS_EACH] = [20, 8];
 
 export async function names(): Promise<Finding[]> {
   const random = createRandom("names");
-  const all = shuffled((await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(), random);
+  const all = shuffled(
+    (await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(),
+    random,
+  );
   const labels = [...new Set(all.map(({ label }) => label))].filter((label) => label !== "oos").slice(0, OPTIONS);
   const table = async (split: string, count: number) => {
-    const rows = labels.flatMap((label) => all.filter((row) => row.split === split && row.label === label).slice(0, count));
+    const rows = labels.flatMap((label) =>
+      all.filter((row) => row.split === split && row.label === label).slice(0, count),
+    );
     const path = join(scratch(), `${split}.jsonl`);
     await tableWriter(path)({ columns: [], rows: () => rows.values().map(({ fields }) => fields) });
     return path;
@@ -21,9 +26,24 @@ export async function names(): Promise<Finding[]> {
   const [test, examples] = [await table("test", ROWS_EACH), await table("train", 1)];
   credence("models", "pull", TEACHER);
   const score = (...flags: string[]) => {
-    const { seconds, stdout } = credence("score", test, "--model", TEACHER, "--orders", "1", "--out", `${scratch()}/`, "--json", ...newWorkspace(), ...flags);
+    const { seconds, stdout } = credence(
+      "score",
+      test,
+      "--model",
+      TEACHER,
+      "--orders",
+      "1",
+      "--out",
+      `${scratch()}/`,
+      "--json",
+      ...newWorkspace(),
+      ...flags,
+    );
     const { usage, accuracy, rows } = JSON.parse(stdout) as Output<"score">;
-    return { seconds, summary: `accuracy ${figure(accuracy)}, ${(usage.evaluatedTokens / rows).toFixed(1)} tokens a row, ${seconds.toFixed(0)} s` };
+    return {
+      seconds,
+      summary: `accuracy ${figure(accuracy)}, ${(usage.evaluatedTokens / rows).toFixed(1)} tokens a row, ${seconds.toFixed(0)} s`,
+    };
   };
   // The prefill is given, so that finding it is not counted against letters.
   const [letters, byNames] = [score("--prefill", "Answer:"), score("--examples", examples)];

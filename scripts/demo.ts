@@ -1,19 +1,44 @@
-// Builds a calibrated dataset from the shipped sample. Extra arguments go to `credence build`.
+// Labels the shipped sample, and builds a calibrated dataset from it. Extra arguments go to `credence build`.
 import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { packageRoot, sampleFolder } from "../src-main/common/paths.ts";
+import { readTable } from "../src-main/formats/tables/read.ts";
+import { tableWriter } from "../src-main/formats/tables/write.ts";
 
-const build = [
-  "build",
-  ...["clinc150", "massive_en"].map((name) => join(sampleFolder, name)),
-  ...["--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "--rows", DEFAULTS.sampleRows.join(), "--out", "demo-output"],
-  ...process.argv.slice(2),
-];
+const OUT = "demo-output";
+const extra = process.argv.slice(2);
+const workspace = extra.includes("--workspace") ? ["--workspace", extra[extra.indexOf("--workspace") + 1]] : [];
 
-console.error(`credence ${build.join(" ")}\n`);
-const { status } = spawnSync(process.execPath, [join(packageRoot, "out", "main", "credence.js"), ...build], {
-  stdio: "inherit",
-});
-if (status === 0) console.error('\nRun "npm start" to see it in the workbench.');
-process.exitCode = status ?? 1;
+function credence(...args: string[]): void {
+  console.error(`\n$ credence ${args.join(" ")}\n`);
+  const { status } = spawnSync(process.execPath, [join(packageRoot, "out", "main", "credence.js"), ...args], {
+    stdio: "inherit",
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const rowsOf = async (path: string) => (await Array.fromAsync(readTable(path))).flat().map(({ fields }) => fields);
+
+const [toCheck, labelled] = ["to-check.csv", "labelled.csv"].map((name) => join(OUT, name));
+for (const earlier of [toCheck, labelled]) rmSync(earlier, { force: true });
+credence("label", join(sampleFolder, "tickets.csv"), "--out", toCheck, ...workspace);
+
+console.error("\nThe sample's own labels stand in for a person, and fill in the rows marked check.");
+const truth = new Map((await rowsOf(join(sampleFolder, "tickets-truth.csv"))).map(({ id, label }) => [id, label]));
+const checked = (await rowsOf(toCheck)).map((row) =>
+  row.decision === "check" ? { ...row, label: truth.get(row.id) } : row,
+);
+await tableWriter(toCheck)({ columns: Object.keys(checked[0]), rows: () => checked.values() });
+credence("label", toCheck, "--out", labelled, ...workspace);
+
+const accepted = (await rowsOf(labelled)).filter(({ decision }) => decision === "accept");
+console.error(
+  `\nBy those labels, ${accepted.filter(({ id, predicted }) => truth.get(id) === predicted).length} of the ${accepted.length} accepted rows are right.`,
+);
+
+const sources = ["clinc150", "massive_en"].map((name) => join(sampleFolder, name));
+const model = extra.includes("--model") ? [] : ["--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct"];
+credence("build", ...sources, ...model, "--rows", DEFAULTS.sampleRows.join(), "--out", join(OUT, "dataset"), ...extra);
+console.error('\nRun "npm start" to see both in the workbench.');

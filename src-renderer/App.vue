@@ -1,23 +1,33 @@
 <script setup lang="ts">
 import { NAlert, NButton, NConfigProvider } from "naive-ui";
-import { computed, ref, shallowRef, watch } from "vue";
-import { connectionError, jobs, runs, studies, watchActivity } from "./activity.ts";
+import { computed, ref, shallowRef, watch, type Component } from "vue";
+import { connectionError, jobs, labellings, runs, studies, watchActivity } from "./activity.ts";
 import BuildDialog from "./components/BuildDialog.vue";
 import JobCard from "./components/JobCard.vue";
+import LabelDialog from "./components/LabelDialog.vue";
 import SideList from "./components/SideList.vue";
 import StudyDialog from "./components/StudyDialog.vue";
 import { count, lastPart } from "./format.ts";
 import { componentOverrides, componentTheme } from "./theme.ts";
+import LabellingView from "./views/LabellingView.vue";
 import RunView from "./views/RunView.vue";
 import StudyView from "./views/StudyView.vue";
 
-const dialog = shallowRef<typeof BuildDialog | typeof StudyDialog>();
+const dialog = shallowRef<Component>();
 const chosen = ref<{ title: string; id?: number }>();
 const openJobs = computed(() => jobs.value.filter(({ state }) => state !== "done"));
 /** Jobs that this window started or saw running. */
 const watched = new Set<number>();
 
 const lists = computed(() => [
+  {
+    title: "Labellings",
+    entries: labellings.value.map(({ id, name, rows, accepted, check }) => ({
+      id,
+      name,
+      detail: `${count(rows)} rows · ${accepted > 0 || check === 0 ? `${count(accepted)} accepted` : `${count(check)} to check`}`,
+    })),
+  },
   {
     title: "Studies",
     entries: studies.value.map(({ id, name, models, testRows }) => ({
@@ -40,15 +50,21 @@ const lists = computed(() => [
 const open = computed(() => {
   const filled = lists.value.filter(({ entries }) => entries.length > 0);
   const list = filled.find(({ title }) => title === chosen.value?.title) ?? filled.at(0);
-  return list && { title: list.title, id: (list.entries.find(({ id }) => id === chosen.value?.id) ?? list.entries[0]).id };
+  return (
+    list && { title: list.title, id: (list.entries.find(({ id }) => id === chosen.value?.id) ?? list.entries[0]).id }
+  );
 });
 const run = computed(() => runs.value?.find(({ id }) => open.value?.title === "Runs" && id === open.value.id));
 
 // A job that the user has been watching leads to its result.
 watch(jobs, (now) => {
-  for (const { id, state, runId, studyId } of now) {
+  for (const { id, state, runId, studyId, labellingId } of now) {
     if (state !== "done") watched.add(id);
-    else if (watched.delete(id)) chosen.value = studyId ? { title: "Studies", id: studyId } : { title: "Runs", id: runId };
+    else if (watched.delete(id))
+      chosen.value = {
+        title: labellingId ? "Labellings" : studyId ? "Studies" : "Runs",
+        id: labellingId ?? studyId ?? runId,
+      };
   }
 });
 
@@ -64,6 +80,7 @@ void watchActivity();
   <NConfigProvider :theme="componentTheme" :theme-overrides="componentOverrides" preflight-style-disabled class="shell">
     <aside class="stack">
       <div class="row brand"><img src="../resources/icon.svg" alt="" width="24" height="24" />Credence</div>
+      <NButton type="primary" @click="dialog = LabelDialog">Label a file</NButton>
       <div class="columns">
         <NButton @click="dialog = StudyDialog">New study</NButton>
         <NButton @click="dialog = BuildDialog">New build</NButton>
@@ -82,13 +99,17 @@ void watchActivity();
       <JobCard v-for="job in openJobs" :key="job.id" :job="job" />
       <RunView v-if="run" :key="run.id" :run="run" />
       <StudyView v-else-if="open?.title === 'Studies'" :id="open.id" :key="`study ${open.id}`" />
+      <LabellingView v-else-if="open" :id="open.id" :key="`labelling ${open.id}`" />
       <section v-else-if="runs && openJobs.length === 0" class="stack welcome">
-        <h1>How far can you trust your model's confidence?</h1>
+        <h1>Which answers can you trust?</h1>
         <p class="muted">
-          Give Credence labelled texts and a local model. It asks the model about each text, fits its probabilities to
-          the labels, and shows how well they hold on texts that the fit has not seen.
+          Give Credence a table of texts. It fills in the labels, accepts those that it can vouch for, and shows you the
+          rest. With a local model, it also finds how far that model's confidence holds.
         </p>
-        <NButton type="primary" size="large" @click="dialog = BuildDialog">Build a calibrated dataset</NButton>
+        <div class="row">
+          <NButton type="primary" size="large" @click="dialog = LabelDialog">Label your first file</NButton>
+          <NButton size="large" @click="dialog = BuildDialog">Build a calibrated dataset</NButton>
+        </div>
       </section>
     </main>
     <component :is="dialog" v-if="dialog" @close="dialog = undefined" @started="follow" />

@@ -5,6 +5,7 @@ import { checkInput } from "./check-input.ts";
 import { decisionHandlers } from "./decisions.ts";
 import type { Context, Handler } from "./handler.ts";
 import { jobHandlers } from "./jobs.ts";
+import { labellingHandlers } from "./labelling.ts";
 import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
 import { storedHandlers } from "./stored.ts";
@@ -15,6 +16,7 @@ const handlers = {
   ...decisionHandlers,
   ...orderHandlers,
   ...worthHandlers,
+  ...labellingHandlers,
   ...storedHandlers,
   ...machineHandlers,
   ...jobHandlers,

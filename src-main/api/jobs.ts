@@ -4,6 +4,7 @@ import { describeProgress } from "../common/progress.ts";
 import { checkInput } from "./check-input.ts";
 import { decisionHandlers } from "./decisions.ts";
 import { handler, id, type Context, type Handler } from "./handler.ts";
+import { labellingHandlers } from "./labelling.ts";
 import { orderHandlers } from "./orders.ts";
 import { query } from "./stored.ts";
 import { worthHandlers } from "./worth.ts";
@@ -12,6 +13,7 @@ const JOBS = new Map<string, unknown>([
   ["build", decisionHandlers.build],
   ["score", orderHandlers.score],
   ["worth", worthHandlers.worth],
+  ["label", labellingHandlers.label],
 ]);
 
 const running = new Set<Promise<unknown>>();

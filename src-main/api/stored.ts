@@ -7,7 +7,7 @@ import { at, handler, id, path, prefix, reading, type Context } from "./handler.
 export async function query<Module, T>(
   context: Context,
   module: Promise<Module>,
-  ask: (module: Module, workspace: Workspace) => T,
+  ask: (module: Module, workspace: Workspace) => T | Promise<T>,
 ): Promise<T> {
   const [{ withWorkspace }, loaded] = await Promise.all([import("../store/workspace.ts"), module]);
   return withWorkspace(context.workspace, (workspace) => ask(loaded, workspace));

@@ -23,4 +23,6 @@ export const DEFAULTS = {
   shortlist: 20,
   target: 0.95,
   delta: 0.1,
+  teacherSeconds: 300,
+  rowsToLabel: 100,
 };

@@ -38,3 +38,8 @@ export function duration(seconds: number): string {
 export function startOf(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
 }
+
+/** With as many decimals as it has, as for a target that the user set. */
+export function exactPercent(share: number): string {
+  return `${Number((100 * share).toFixed(4))}%`;
+}

@@ -1,4 +1,5 @@
 import { expNegative } from "./exp-negative.ts";
+import type { Matrix32 } from "./matrix.ts";
 import { argMax, type Vector } from "./vectors.ts";
 
 /** e^−60. Smaller weights would be subnormal in single precision, which slows any product that they enter. */
@@ -34,4 +35,10 @@ export function softmaxInPlace(scores: Float32Array, sharpness = 1): number {
     total += scores[index] = expNegative(Math.min(LEAST_WEIGHT, (largest - scores[index]) * sharpness));
   for (let index = 0; index < scores.length; index++) scores[index] /= total;
   return largest * sharpness + Math.log(total);
+}
+
+/** In place. */
+export function softmaxRows(scores: Matrix32, sharpness = 1): Matrix32 {
+  for (let row = 0; row < scores.rows; row++) softmaxInPlace(scores.row(row), sharpness);
+  return scores;
 }

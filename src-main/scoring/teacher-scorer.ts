@@ -7,14 +7,14 @@ import type { Teacher } from "./teacher.ts";
 const WORK_PER_PREFIX = 20;
 
 /** Prompts that differ only in their last text, in as few chains as will repay their prefix. */
-function chainsByPrefix<Item extends { prompt: Prompt }>(items: Item[]): Item[][] {
+function chainsByPrefix<Item extends { prompt: Prompt }>(items: Item[], sequences: number): Item[][] {
   const groups = Map.groupBy(items, ({ prompt: { text } }) =>
     text.slice(0, text.lastIndexOf("\n", text.lastIndexOf("\n") - 1)),
   );
   return [...groups].flatMap(([prefix, group]) => {
     const work = sum(group.map(({ prompt }) => prompt.text.length - prefix.length));
-    const size = Math.ceil(group.length / Math.max(1, Math.floor(work / (WORK_PER_PREFIX * prefix.length))));
-    return [...Map.groupBy(group, (_, index) => Math.floor(index / size)).values()];
+    const chains = Math.max(1, Math.min(sequences, Math.floor(work / (WORK_PER_PREFIX * prefix.length))));
+    return [...Map.groupBy(group, (_, index) => index % chains).values()];
   });
 }
 
@@ -33,6 +33,10 @@ export function teacherScorer(
     usage,
     readout: style.readout,
     write: (question) => prompts.write(shorten(question), style),
-    read: (chains, signal) => teacher.read(style.readout === "names" ? chainsByPrefix(chains.flat()) : chains, signal),
+    read: (chains, signal) =>
+      teacher.read(
+        style.readout === "names" ? chainsByPrefix(chains.flat(), teacher.budget.maxSequences) : chains,
+        signal,
+      ),
   };
 }

@@ -9,3 +9,7 @@ export async function remember<T>(workspace: Workspace, about: unknown[], find: 
   workspace.prepare("INSERT OR IGNORE INTO memos VALUES (?, ?)").run(key, JSON.stringify(value));
   return value;
 }
+
+export function isRemembered(workspace: Workspace, about: unknown[]): boolean {
+  return workspace.prepare("SELECT 1 FROM memos WHERE key = ?").get(digest(...about)) !== undefined;
+}

@@ -64,3 +64,8 @@ export async function withWorkspace<T>(path: string, work: (workspace: Workspace
 export function checkHealth(workspace: Workspace): { format: number; integrity: string } {
   return { format: formatVersion(workspace), integrity: workspace.pragma("quick_check", { simple: true }) as string };
 }
+
+/** All of the work's writes or none, with no other process's in between. */
+export function atomically<T>(workspace: Workspace, work: () => T): T {
+  return workspace.transaction(work).immediate();
+}

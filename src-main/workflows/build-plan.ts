@@ -97,8 +97,14 @@ export function planBuild(
         const drawn = source.draw(rows, seed, reporter.note);
         const rank = encoder && (await classRanker(workspace, encoder, source.likenesses(), reporter));
         // A slice of the generator, which take() would close.
-        for (let page; (page = range(PAGE).flatMap(() => (drawn.next().value as DrawnRow | undefined) ?? [])).length > 0;) {
-          const nearest = await rank?.(page.map(({ text }) => text), MAX_OPTIONS);
+        for (
+          let page;
+          (page = range(PAGE).flatMap(() => (drawn.next().value as DrawnRow | undefined) ?? [])).length > 0;
+        ) {
+          const nearest = await rank?.(
+            page.map(({ text }) => text),
+            MAX_OPTIONS,
+          );
           yield* page.map((row, index) => source.question(row, seed, nearest?.[index]));
         }
       }

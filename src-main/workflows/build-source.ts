@@ -9,7 +9,14 @@ import { counted, quoteAll } from "../common/wording.ts";
 import type { About } from "../formats/about.ts";
 import { createRandom, randomOrder } from "../numerics/random.ts";
 import { sum } from "../numerics/vectors.ts";
-import { countLabels, firstRowsOfEachLabel, labelledPositions, labelledRowReader, type Dataset, type DatasetRow } from "../store/datasets.ts";
+import {
+  countLabels,
+  firstRowsOfEachLabel,
+  labelledPositions,
+  labelledRowReader,
+  type Dataset,
+  type DatasetRow,
+} from "../store/datasets.ts";
 import type { RunRow } from "../store/run-rows.ts";
 import type { Workspace } from "../store/workspace.ts";
 
@@ -66,7 +73,9 @@ export class BuildSource {
 
   /** What stands for each label when distractors are chosen: its name, and a few of its rows. */
   likenesses(): { names: string[]; texts: string[]; gold: number[] } {
-    const rows = firstRowsOfEachLabel(this.#workspace, this.#spec.dataset.id, ROWS_FOR_A_LIKENESS).filter(({ label }) => this.labels.indexOf(label) !== undefined);
+    const rows = firstRowsOfEachLabel(this.#workspace, this.#spec.dataset.id, ROWS_FOR_A_LIKENESS).filter(
+      ({ label }) => this.labels.indexOf(label) !== undefined,
+    );
     return {
       names: this.labels.names.map((name) => classText(name, this.#descriptions.get(labelKey(name)))),
       texts: rows.map(({ text }) => text),
@@ -103,7 +112,12 @@ export class BuildSource {
   question({ position, text, label, split }: DrawnRow, seed: number, nearest?: number[]): RunRow {
     const { name: source, about } = this.#spec;
     const { names } = this.labels;
-    const drawn = drawQuestion(this.labels.indexOf(label) as number, names.length, createRandom(seed, position, text), nearest);
+    const drawn = drawQuestion(
+      this.labels.indexOf(label) as number,
+      names.length,
+      createRandom(seed, position, text),
+      nearest,
+    );
     const describe = (index: number) => this.#descriptions.get(labelKey(names[index])) ?? "";
     const common = { source, split, text, type: drawn.type, gold: drawn.gold, shown: drawn.shown };
     if (drawn.type === "choice") {

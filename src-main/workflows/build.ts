@@ -47,9 +47,21 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
       about.exclude,
       about.descriptions,
     ]);
-    const key = digest("decisions", teacher.identity, yesNoQuestion("{label}"), questions, rows, seed, ...(encoder ? [encoder.key] : []));
+    const key = digest(
+      "decisions",
+      teacher.identity,
+      yesNoQuestion("{label}"),
+      questions,
+      rows,
+      seed,
+      ...(encoder ? [encoder.key] : []),
+    );
     const name = specs.map((spec) => spec.name).join(", ");
-    const provenance = { scorer: teacher.scorer, origins: params.sources, settings: { ...params, encoder: encoder?.name } };
+    const provenance = {
+      scorer: teacher.scorer,
+      origins: params.sources,
+      settings: { ...params, encoder: encoder?.name },
+    };
     const run =
       findRun(workspace, key) ??
       (await offload(

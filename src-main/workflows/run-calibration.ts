@@ -79,7 +79,8 @@ export function calibrateRun(
 ): Promise<RunCalibration> {
   return withWorkspace(path, (workspace) => {
     const run = getRun(workspace, id);
-    if (run.kind === "orders") throw new InputError(`Run ${id} has no validation split. Give a run of "build" or "worth".`);
+    if (run.kind === "orders")
+      throw new InputError(`Run ${id} has no validation split. Give a run of "build" or "worth".`);
     return calibrate(workspace, run, reporter);
   });
 }

@@ -57,6 +57,10 @@ function effortOf({ text, options }: ScoredRow): number {
 /** Sorted prompts stand next to those that start the same way. */
 const byPrompt = (first: Asking, second: Asking) => (first.prompt.text < second.prompt.text ? -1 : 1);
 
+function inCanonicalOrder([asking, logprobs]: [Asking, number[]]): [Asking, number[]] {
+  return [asking, asking.row.options.map((_, option) => logprobs[asking.shown.indexOf(option)] ?? UNSEEN_LOGPROB)];
+}
+
 class Scoring {
   readonly #workspace: Workspace;
   readonly #run: Run;
@@ -84,7 +88,11 @@ class Scoring {
     return this.#rowsLeft;
   }
 
-  async score<Written extends Request>(scorer: Scorer<Written>, sha256: string): Promise<void> {
+  async score<Written extends Request>(
+    scorer: Scorer<Written>,
+    sha256: string,
+    isEnough?: (usage: Usage) => boolean,
+  ): Promise<void> {
     const findScore = scoreFinder(this.#workspace);
     // Stored scores cover all of a row's options, so a shortlist's are no use to a row with more or fewer.
     const keyOf = ({ text }: Request, { shown }: Showing, { options }: ScoredRow) =>
@@ -113,21 +121,12 @@ class Scoring {
           inHand += sum(chain.map(({ prompt }) => prompt.text.length));
           await breathe();
         }
-        await this.#read(
-          scorer,
-          chains.sort(([first], [second]) => byPrompt(first, second)),
-        );
+        if (!isEnough) chains.sort(([first], [second]) => byPrompt(first, second));
+        for await (const answers of scorer.read(chains, this.#monitor.signal)) {
+          this.#save(answers.map(inCanonicalOrder), scorer.backend);
+          if (isEnough?.(scorer.usage)) return;
+        }
       }
-    }
-  }
-
-  async #read<Written extends Request>(scorer: Scorer<Written>, chains: Asking<Written>[][]): Promise<void> {
-    for await (const answers of scorer.read(chains, this.#monitor.signal)) {
-      const canonical = answers.map(([asking, logprobs]): [Asking, number[]] => [
-        asking,
-        asking.row.options.map((_, option) => logprobs[asking.shown.indexOf(option)] ?? UNSEEN_LOGPROB),
-      ]);
-      this.#save(canonical, scorer.backend);
     }
   }
 
@@ -156,13 +155,17 @@ class Scoring {
   }
 }
 
-/** Scores what the run lacks, saving each batch as it ends. A finished run does not even load the model. */
+/**
+ * Scores what the run lacks, saving each batch as it ends. A finished run does not even load the model.
+ * With `isEnough`, rows are scored in their own order, and the run is finished as soon as it says so.
+ */
 export async function scoreRun(
   workspace: Workspace,
   run: Run,
   chosen: ChosenScorer,
   schedule: Schedule,
   monitor: Monitor,
+  isEnough?: (usage: Usage) => boolean,
 ): Promise<Usage> {
   const scoring = new Scoring(workspace, run, schedule, monitor);
   let usage = NO_USAGE;
@@ -171,7 +174,7 @@ export async function scoreRun(
     const sample = questionOf(first, first.shown ?? range(first.options.length), run.provenance.examples);
     await chosen.use(run, sample, (scorer) => {
       usage = Object.assign(scorer.usage, NO_USAGE);
-      return scoring.score(scorer, chosen.scorer.sha256).finally(() => addUsage(workspace, run.id, usage));
+      return scoring.score(scorer, chosen.scorer.sha256, isEnough).finally(() => addUsage(workspace, run.id, usage));
     });
   }
   finishRun(workspace, run.id);

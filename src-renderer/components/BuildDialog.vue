@@ -57,7 +57,13 @@ const params = computed((): Input<"build"> => ({
 </script>
 
 <template>
-  <JobDialog kind="build" title="Build a calibrated dataset" action="Start the build" :params="params" :ready="params.sources.length > 0">
+  <JobDialog
+    kind="build"
+    title="Build a calibrated dataset"
+    action="Start the build"
+    :params="params"
+    :ready="params.sources.length > 0"
+  >
     <NFormItem label="Labelled texts">
       <div class="stack sources">
         <PathInput

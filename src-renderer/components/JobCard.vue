@@ -8,11 +8,18 @@ import { palette } from "../theme.ts";
 
 const { job } = defineProps<{ job: Job }>();
 
-const TITLES: Record<string, string> = { build: "Build from", score: "Scores for", worth: "Study of", label: "Labels for" };
+const TITLES: Record<string, string> = {
+  build: "Build from",
+  score: "Scores for",
+  worth: "Study of",
+  label: "Labels for",
+};
 
 const error = ref<string>();
 const running = computed(() => job.state === "running");
-const inputs = computed(() => [job.params.sources ?? job.params.train ?? job.params.file].flat().map(lastPart).join(", "));
+const inputs = computed(() =>
+  [job.params.sources ?? job.params.train ?? job.params.file].flat().map(lastPart).join(", "),
+);
 const percentage = computed(() =>
   job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0,
 );

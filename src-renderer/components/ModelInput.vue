@@ -12,10 +12,14 @@ const { optional } = defineProps<{ optional?: boolean }>();
 const choice = defineModel<ModelChoice>({ required: true });
 
 const { data: installed } = useQuery("models.list", () => ({}));
-const { data: offer, error } = useQuery("models.offer", () => (optional && !choice.value.model ? undefined : choice.value));
+const { data: offer, error } = useQuery("models.offer", () =>
+  optional && !choice.value.model ? undefined : choice.value,
+);
 
 const options = computed(() =>
-  installed.value?.models.filter(({ quant }) => quant !== "ONNX").map(({ name, quant }) => ({ label: `${name} (${quant})`, value: `${name}\n${quant}` })),
+  installed.value?.models
+    .filter(({ quant }) => quant !== "ONNX")
+    .map(({ name, quant }) => ({ label: `${name} (${quant})`, value: `${name}\n${quant}` })),
 );
 const value = computed({
   get: () => [choice.value.model, choice.value.quant].filter(Boolean).join("\n") || null,
@@ -40,7 +44,10 @@ const hint = computed(() => {
     <NSelect
       v-model:value="value"
       :options="options"
-      :placeholder="(optional ? undefined : offer?.name) ?? `${optional ? 'Optional: a' : 'A'} Hugging Face repository, .gguf file, folder or URL`"
+      :placeholder="
+        (optional ? undefined : offer?.name) ??
+        `${optional ? 'Optional: a' : 'A'} Hugging Face repository, .gguf file, folder or URL`
+      "
       :input-props="{ 'aria-label': 'Teacher' }"
       filterable
       tag

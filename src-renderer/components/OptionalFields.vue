@@ -6,7 +6,14 @@ const fields = defineModel<Record<string, string>>({ required: true });
 </script>
 
 <template>
-  <NFormItem v-for="(label, name) in labels" :key="name" :label="label" label-placement="left" :label-width="130" size="small">
+  <NFormItem
+    v-for="(label, name) in labels"
+    :key="name"
+    :label="label"
+    label-placement="left"
+    :label-width="130"
+    size="small"
+  >
     <NInput
       :value="fields[name] ?? ''"
       :placeholder="placeholders?.[name] ?? 'Optional'"

@@ -2,7 +2,11 @@
 import { NAlert, NDataTable, type DataTableColumns } from "naive-ui";
 import { count } from "../format.ts";
 
-defineProps<{ columns: DataTableColumns<Row>; found?: { rows: Row[]; total: number; pageSize: number }; error?: string }>();
+defineProps<{
+  columns: DataTableColumns<Row>;
+  found?: { rows: Row[]; total: number; pageSize: number };
+  error?: string;
+}>();
 const page = defineModel<number>("page", { required: true });
 </script>
 
@@ -14,7 +18,12 @@ const page = defineModel<number>("page", { required: true });
     :data="found?.rows"
     :loading="!found"
     :row-key="({ position }) => position"
-    :pagination="{ page, pageSize: found?.pageSize, itemCount: found?.total, prefix: () => `${count(found?.total ?? 0)} in all` }"
+    :pagination="{
+      page,
+      pageSize: found?.pageSize,
+      itemCount: found?.total,
+      prefix: () => `${count(found?.total ?? 0)} in all`,
+    }"
     :bordered="false"
     size="small"
     remote

@@ -20,13 +20,29 @@ const columns = computed((): DataTableColumns<(typeof rows.value)[number]> => [
       render: ({ cells }: { cells: string[] }) => cells[column],
     };
   }),
-  ...(onRows ? [{ key: "rows", title: "Texts", width: 64, align: "right" as const, render: ({ key }: { key: number }) => link("Show", () => onRows(key)) }] : []),
+  ...(onRows
+    ? [
+        {
+          key: "rows",
+          title: "Texts",
+          width: 64,
+          align: "right" as const,
+          render: ({ key }: { key: number }) => link("Show", () => onRows(key)),
+        },
+      ]
+    : []),
 ]);
 </script>
 
 <template>
   <section class="panel stack" :aria-label="table.title">
     <PanelHead :title="table.title" :hint="table.note" />
-    <NDataTable :columns="columns" :data="rows" :bordered="false" size="small" />
+    <NDataTable
+      :columns="columns"
+      :data="rows"
+      :pagination="rows.length > 15 && { pageSize: 15 }"
+      :bordered="false"
+      size="small"
+    />
   </section>
 </template>

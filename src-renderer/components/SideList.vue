@@ -6,7 +6,13 @@ defineEmits<{ choose: [id: number] }>();
 <template>
   <nav v-if="entries.length > 0" :aria-label="title">
     <h2 class="small muted">{{ title }}</h2>
-    <button v-for="{ id, name, detail } in entries" :key="id" :aria-current="id === chosen" :title="name" @click="$emit('choose', id)">
+    <button
+      v-for="{ id, name, detail } in entries"
+      :key="id"
+      :aria-current="id === chosen"
+      :title="name"
+      @click="$emit('choose', id)"
+    >
       <span>{{ name }}</span>
       <span class="small muted">{{ detail }}</span>
     </button>

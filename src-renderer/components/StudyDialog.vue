@@ -30,7 +30,9 @@ const params = computed((): Input<"worth"> => {
   return {
     ...rest,
     train: train.value.trim(),
-    model: models.value.flatMap(({ model, quant }) => (quant && model && /^[\w.-]+\/[\w.-]+$/.test(model) ? `${model}:${quant}` : (model ?? []))),
+    model: models.value.flatMap(({ model, quant }) =>
+      quant && model && /^[\w.-]+\/[\w.-]+$/.test(model) ? `${model}:${quant}` : (model ?? []),
+    ),
     perClass: perClass.value ?? undefined,
     examplesPerClass: examplesPerClass.value ?? 0,
     outOfScope: outOfScope ? [outOfScope] : undefined,
@@ -40,9 +42,19 @@ const params = computed((): Input<"worth"> => {
 </script>
 
 <template>
-  <JobDialog kind="worth" title="How many labels is a model worth?" action="Start the study" :params="params" :ready="params.train !== ''">
+  <JobDialog
+    kind="worth"
+    title="How many labels is a model worth?"
+    action="Start the study"
+    :params="params"
+    :ready="params.train !== ''"
+  >
     <NFormItem label="Training rows">
-      <PathInput v-model="train" label="Training rows" placeholder="Path of a labelled table, or of a folder of splits" />
+      <PathInput
+        v-model="train"
+        label="Training rows"
+        placeholder="Path of a labelled table, or of a folder of splits"
+      />
     </NFormItem>
     <NFormItem label="Test rows">
       <PathInput v-model="test" label="Test rows" placeholder="Optional: else the test split, or a fifth of the rows" />
@@ -55,15 +67,30 @@ const params = computed((): Input<"worth"> => {
     </NFormItem>
     <div class="columns">
       <NFormItem label="Test rows per class">
-        <NInputNumber v-model:value="perClass" :min="1" :precision="0" placeholder="All" :input-props="{ 'aria-label': 'Test rows per class' }" />
+        <NInputNumber
+          v-model:value="perClass"
+          :min="1"
+          :precision="0"
+          placeholder="All"
+          :input-props="{ 'aria-label': 'Test rows per class' }"
+        />
       </NFormItem>
       <NFormItem label="Examples per class for a teacher">
-        <NInputNumber v-model:value="examplesPerClass" :min="0" :precision="0" :input-props="{ 'aria-label': 'Examples per class' }" />
+        <NInputNumber
+          v-model:value="examplesPerClass"
+          :min="0"
+          :precision="0"
+          :input-props="{ 'aria-label': 'Examples per class' }"
+        />
       </NFormItem>
     </div>
     <NCollapse>
       <NCollapseItem title="Question, columns and encoder">
-        <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ instruction: defaults?.instruction, encoder: defaults?.encoder }" />
+        <OptionalFields
+          v-model="optional"
+          :labels="OPTIONAL"
+          :placeholders="{ instruction: defaults?.instruction, encoder: defaults?.encoder }"
+        />
       </NCollapseItem>
     </NCollapse>
   </JobDialog>

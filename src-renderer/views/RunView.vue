@@ -58,7 +58,9 @@ const facts = computed(() => {
     </section>
   </template>
   <OrderStudyView v-else :run="run" />
-  <section v-if="run.kind === 'answers' && run.finishedAt" class="panel"><AnswerRows :id="run.id" :filter="{}" /></section>
+  <section v-if="run.kind === 'answers' && run.finishedAt" class="panel">
+    <AnswerRows :id="run.id" :filter="{}" />
+  </section>
   <div v-if="notes" class="small muted">
     <p v-for="note in notes" :key="note">{{ note }}</p>
   </div>

@@ -23,7 +23,10 @@ const exportError = ref<string>();
 
 function showPair(row: number): void {
   const { gold, answer } = scorer.value.confusions[row];
-  shown.value = { title: `${study.value?.classes[gold]}, answered as ${study.value?.classes[answer]}`, filter: { gold, answer } };
+  shown.value = {
+    title: `${study.value?.classes[gold]}, answered as ${study.value?.classes[answer]}`,
+    filter: { gold, answer },
+  };
 }
 
 function showBin(bin: number, series: number): void {
@@ -61,11 +64,22 @@ async function save(format: "md" | "html"): Promise<void> {
       <BaseChart :option="curveOption(study, palette)" label="Accuracy against labels per class" :height="320" />
     </section>
     <ReportPanel v-for="table in study.report.tables" :key="table.title" :table="table" />
-    <ChoiceField v-if="scorers.length > 1" v-model="chosen" label="Look into" :options="scorers.map(({ name }) => name)" :width="300" />
+    <ChoiceField
+      v-if="scorers.length > 1"
+      v-model="chosen"
+      label="Look into"
+      :options="scorers.map(({ name }) => name)"
+      :width="300"
+    />
     <div class="side-by-side">
       <section class="panel stack">
         <PanelHead :title="`Confidence of ${scorer.name}`" hint="A bar leads to its rows." />
-        <BaseChart :option="confidenceOption(scorer, palette)" label="Confidence in and out of scope" :height="380" @pick="showBin" />
+        <BaseChart
+          :option="confidenceOption(scorer, palette)"
+          label="Confidence in and out of scope"
+          :height="380"
+          @pick="showBin"
+        />
       </section>
       <ReportPanel :table="study.confusionTables[chosen]" @rows="showPair" />
     </div>
@@ -73,7 +87,9 @@ async function save(format: "md" | "html"): Promise<void> {
       <p v-for="note in study.report.notes.slice(1)" :key="note">{{ note }}</p>
     </div>
     <NDrawer :show="shown !== undefined" width="min(980px, 92vw)" @update:show="shown = undefined">
-      <NDrawerContent v-if="shown" :title="shown.title" closable><AnswerRows :id="scorer.runId" :filter="shown.filter" /></NDrawerContent>
+      <NDrawerContent v-if="shown" :title="shown.title" closable
+        ><AnswerRows :id="scorer.runId" :filter="shown.filter"
+      /></NDrawerContent>
     </NDrawer>
   </template>
 </template>

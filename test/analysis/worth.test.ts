@@ -57,7 +57,9 @@ describe("the accepted share", () => {
 describe("pairing", () => {
   const paired = (...counts) => {
     const model = Float64Array.from(range(200), (row) => Number(row < 100));
-    const draws = counts.map(([onlyModel, onlyClassifier]) => model.map((_, row) => Number(row >= onlyModel && row < 100 + onlyClassifier)));
+    const draws = counts.map(([onlyModel, onlyClassifier]) =>
+      model.map((_, row) => Number(row >= onlyModel && row < 100 + onlyClassifier)),
+    );
     return pairingOf(5, model, draws);
   };
 
@@ -82,26 +84,41 @@ describe("pairing", () => {
     ["tttttt", "not told apart from any classifier by this few test rows"],
   ])("%s is %s", (outcomes, verdict) => {
     const words = { a: "ahead", t: "tied", b: "behind" };
-    const pairings = [1, 2, 5, 10, 20, "all"].map((labelsPerClass, at) => ({ labelsPerClass, outcome: words[outcomes[at]] }));
+    const pairings = [1, 2, 5, 10, 20, "all"].map((labelsPerClass, at) => ({
+      labelsPerClass,
+      outcome: words[outcomes[at]],
+    }));
     expect(verdictOf(pairings)).toBe(verdict);
   });
 });
 
 test("a draw takes k distinct rows of each class, or what it has, and holds every smaller draw", () => {
-  const property = fc.property(fc.array(fc.nat(4), { minLength: 1, maxLength: 60 }), fc.integer({ min: 1, max: 9 }), (gold, k) => {
-    const [rows, more] = [k, k + 3].map((count) => takeFromEach(trainingDraw(gold, 0, 1), () => count));
-    for (const label of new Set(gold))
-      expect(new Set(rows.filter((row) => gold[row] === label)).size).toBe(Math.min(k, gold.filter((each) => each === label).length));
-    expect(more).toEqual(expect.arrayContaining(rows));
-  });
+  const property = fc.property(
+    fc.array(fc.nat(4), { minLength: 1, maxLength: 60 }),
+    fc.integer({ min: 1, max: 9 }),
+    (gold, k) => {
+      const [rows, more] = [k, k + 3].map((count) => takeFromEach(trainingDraw(gold, 0, 1), () => count));
+      for (const label of new Set(gold))
+        expect(new Set(rows.filter((row) => gold[row] === label)).size).toBe(
+          Math.min(k, gold.filter((each) => each === label).length),
+        );
+      expect(more).toEqual(expect.arrayContaining(rows));
+    },
+  );
   fc.assert(property, { seed: 1 });
 });
 
 test("one answer for 152 of 200 rows is a collapse, and a common right answer is none", () => {
   const names = range(20).map(String);
-  const mistakes = (gold, picks) => mistakesOf({ picks: Int32Array.from(picks), confidence: new Float64Array(200) }, gold, names);
+  const mistakes = (gold, picks) =>
+    mistakesOf({ picks: Int32Array.from(picks), confidence: new Float64Array(200) }, gold, names);
   const even = range(200).map((row) => row % 20);
-  expect(mistakes(even, even.map((label, row) => (row < 150 ? 3 : label))).collapse).toEqual({ label: "3", rows: 152 });
+  expect(
+    mistakes(
+      even,
+      even.map((label, row) => (row < 150 ? 3 : label)),
+    ).collapse,
+  ).toEqual({ label: "3", rows: 152 });
   const skewed = range(200).map((row) => (row < 160 ? 3 : row % 20));
   expect(mistakes(skewed, skewed)).toMatchObject({ collapse: null, confusions: [] });
 });
@@ -121,7 +138,11 @@ test("hard distractors are the nearest wrong labels", () => {
 
 test.each([5, 150])("products of %i rows equal their definition", async (rows) => {
   const random = createRandom(rows);
-  const [first, second, weights] = [randomMatrix(rows, 70, random), randomMatrix(40, 70, random), randomMatrix(rows, 30, random)];
+  const [first, second, weights] = [
+    randomMatrix(rows, 70, random),
+    randomMatrix(40, 70, random),
+    randomMatrix(rows, 30, random),
+  ];
   const [products, sums] = [await rowProducts(first, second), await weightedSums(weights, first)];
   expect([products.rows, products.width, sums.rows, sums.width]).toEqual([rows, 40, 30, 70]);
   expect(products.at(3, 38)).toBeCloseTo(dot(first.row(3), second.row(38)), 5);
@@ -131,9 +152,13 @@ test.each([5, 150])("products of %i rows equal their definition", async (rows) =
 test("soft targets fit as that many repeated rows would", async () => {
   const features = randomMatrix(30, 6, createRandom(3));
   const twice = Matrix.stack(features, features);
-  const gold = range(60).map((row) => (row * row) % 7 % 3);
-  const soft = Matrix.float32(30, 3).fill((row, label) => (Number(gold[row] === label) + Number(gold[row + 30] === label)) / 2);
+  const gold = range(60).map((row) => ((row * row) % 7) % 3);
+  const soft = Matrix.float32(30, 3).fill(
+    (row, label) => (Number(gold[row] === label) + Number(gold[row + 30] === label)) / 2,
+  );
   const [fromRows, fromSoft] = await Promise.all([fitLogistic(twice, gold, 3, 5), fitLogistic(features, soft, 3, 10)]);
-  const [first, second] = await Promise.all([fromRows, fromSoft].map(async (model) => answersOf(await logitsOf(model, features))));
+  const [first, second] = await Promise.all(
+    [fromRows, fromSoft].map(async (model) => answersOf(await logitsOf(model, features))),
+  );
   expect(Array.from(second.confidence)).toEqual(Array.from(first.confidence, (value) => expect.closeTo(value, 3)));
 });

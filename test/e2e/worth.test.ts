@@ -9,10 +9,18 @@ import { browserTest, openWorkbench } from "../support/workbench.ts";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 browserTest("a study is started, read, followed to its rows and exported", async () => {
-  const marked = (split) => jsonl(readJsonl(join(sampleFolder, "massive_en", `${split}.jsonl`)).map((row) => ({ ...row, text: `${row.text} ${split === "test" ? MARKUP : ""}` })));
+  const marked = (split) =>
+    jsonl(
+      readJsonl(join(sampleFolder, "massive_en", `${split}.jsonl`)).map((row) => ({
+        ...row,
+        text: `${row.text} ${split === "test" ? MARKUP : ""}`,
+      })),
+    );
   const { page, problems } = await openWorkbench(newWorkspace());
   await page.getByRole("button", { name: "New study" }).click();
-  await page.getByLabel("Training rows").fill(scratch({ "train.jsonl": marked("train"), "test.jsonl": marked("test") }));
+  await page
+    .getByLabel("Training rows")
+    .fill(scratch({ "train.jsonl": marked("train"), "test.jsonl": marked("test") }));
   await page.getByLabel("Test rows per class").fill("1");
   await page.locator(".model .n-select").click();
   await page.keyboard.type(modelFile());
@@ -21,7 +29,10 @@ browserTest("a study is started, read, followed to its rows and exported", async
 
   await page.getByText(/smol-Q4_0.gguf is right on \d+% of the test rows/).waitFor({ timeout: 180_000 });
   await page.getByRole("img", { name: "Accuracy against labels per class" }).getByText("smol-Q4_0.gguf").waitFor();
-  const pair = page.getByRole("region", { name: /^Most confused/ }).getByRole("row").nth(1);
+  const pair = page
+    .getByRole("region", { name: /^Most confused/ })
+    .getByRole("row")
+    .nth(1);
   const [label, answer] = await pair.getByRole("cell").allInnerTexts();
   await pair.getByRole("button", { name: "Show" }).click();
   const drawer = page.getByRole("dialog");
@@ -29,7 +40,10 @@ browserTest("a study is started, read, followed to its rows and exported", async
   await drawer.getByText("1 in all").waitFor();
   await page.keyboard.press("Escape");
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Export HTML" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Export HTML" }).click(),
+  ]);
   expect(await text(await download.createReadStream())).toContain("Paired tests of smol-Q4_0.gguf");
   await page.getByRole("button", { name: /, classifier/ }).click();
   await page.getByText("Calibration on the test split").waitFor();

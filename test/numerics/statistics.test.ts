@@ -64,5 +64,7 @@ test("logistic regression equals scikit-learn's", async () => {
   const features = Matrix.float32(x.length, x[0].length).fill((row, column) => x[row][column]);
   const model = await fitLogistic(features, y, 3, 10);
   expect(model.converged).toBe(true);
-  expect(largestGap((await logitsOf(model, features)).toLists().slice(0, 8).map(softmax), probabilities)).toBeLessThan(1e-4);
+  expect(largestGap((await logitsOf(model, features)).toLists().slice(0, 8).map(softmax), probabilities)).toBeLessThan(
+    1e-4,
+  );
 });

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
-from scipy.stats import beta, hypergeom
+from scipy.stats import hypergeom
 from sentence_transformers import SentenceTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -56,6 +56,5 @@ result = dict(
     sample=sample,
     judged=dict(logits=logits.tolist(), gold=gold.tolist(), figures=figures),
     hypergeometric=[[*case, hypergeom.cdf(*case)] for case in cases],
-    clopperPearson=[[k, n, beta.ppf(0.025, k, n - k + 1) if k else 0, beta.ppf(0.975, k + 1, n - k) if k < n else 1] for k, n in [(0, 7), (3, 11), (40, 40), (180, 900)]],
 )
 (ROOT / "test/fixtures/worth.json").write_text(json.dumps(result, separators=(",", ":")) + "\n")

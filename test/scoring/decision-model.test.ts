@@ -7,21 +7,38 @@ import { jevcompatMock, jevcompatTest, mockDecisionModel } from "../support/deci
 import { jsonl, newWorkspace, readJsonl, scratch, scratchFile } from "../support/scratch.ts";
 
 const LABELS = ["__proto__", "billing", "späť"];
-const table = scratchFile("rows.jsonl", jsonl(range(24).map((row) => ({ text: `row ${row} is billing`, label: LABELS[row % 3] }))));
+const table = scratchFile(
+  "rows.jsonl",
+  jsonl(range(24).map((row) => ({ text: `row ${row} is billing`, label: LABELS[row % 3] }))),
+);
 
 async function score(url, { workspace = newWorkspace(), flags = [], env } = {}) {
   const out = `${scratch()}/`;
-  const ended = await credence(["score", table, "--model", url, "--orders", 1, "--out", out, "--workspace", workspace, ...flags], env);
+  const ended = await credence(
+    ["score", table, "--model", url, "--orders", 1, "--out", out, "--workspace", workspace, ...flags],
+    env,
+  );
   return { ...ended, rows: ended.code === 0 ? readJsonl(`${out}012.jsonl`) : undefined };
 }
 
 jevcompatTest("gets the reference server's own numbers, with its key", async () => {
   const url = await jevcompatMock("--key", "sesame");
-  expect(await score(url)).toMatchObject({ code: 2, stderr: expect.stringContaining("Put its key in CREDENCE_API_KEY") });
+  expect(await score(url)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Put its key in CREDENCE_API_KEY"),
+  });
   const { rows } = await score(`${url}/v1/#mock`, { flags: ["--key-env", "MINE"], env: { MINE: "sesame" } });
-  const question = { type: "choice", instructions: "Which label fits the text best?", criteria: { proto: null, billing: null, späť: null } };
+  const question = {
+    type: "choice",
+    instructions: "Which label fits the text best?",
+    criteria: { proto: null, billing: null, späť: null },
+  };
   const body = JSON.stringify({ model: "mock", state: rows[5].text, questions: { question } });
-  const direct = await fetch(`${url}/v1/systemone`, { method: "POST", body, headers: { Authorization: "Bearer sesame" } });
+  const direct = await fetch(`${url}/v1/systemone`, {
+    method: "POST",
+    body,
+    headers: { Authorization: "Bearer sesame" },
+  });
   const { probabilities } = (await direct.json()).answers.question;
   const theirs = rows[5].option_names.map((name) => probabilities[name.replaceAll("_", "")]);
   expect(rows[5].scores.map(Math.exp)).toEqual(theirs.map((value) => expect.closeTo(value, 9)));
@@ -46,7 +63,9 @@ test("retries after a 429, a 503, a dropped connection and a time-out, within it
   ]);
   const server = await mockDecisionModel((text, response) => faults.get(text)?.(response) && faults.delete(text));
   const { rows } = await score(server.url, { flags: ["--concurrency", 3, "--timeout", 1] });
-  expect(rows.map(({ scores, option_names }) => scores[option_names.indexOf("billing")])).toEqual(Array(24).fill(Math.log(0.9)));
+  expect(rows.map(({ scores, option_names }) => scores[option_names.indexOf("billing")])).toEqual(
+    Array(24).fill(Math.log(0.9)),
+  );
   expect(server.texts.filter((text) => text.startsWith("row"))).toHaveLength(28);
   expect(server.mostAtOnce).toBeGreaterThan(1);
   expect(server.mostAtOnce).toBeLessThanOrEqual(4);
@@ -55,7 +74,8 @@ test("retries after a 429, a 503, a dropped connection and a time-out, within it
 test("resumes after a refusal, and never stores the key that the server quotes", async () => {
   let refuse = true;
   const server = await mockDecisionModel(
-    (text, response, request) => refuse && text === "row 5 is billing" && response.writeHead(400).end(request.headers.authorization),
+    (text, response, request) =>
+      refuse && text === "row 5 is billing" && response.writeHead(400).end(request.headers.authorization),
   );
   const options = { workspace: newWorkspace(), flags: ["--concurrency", 1], env: { CREDENCE_API_KEY: "sesame" } };
   expect((await score(server.url, options)).stderr).toContain("Bearer [key]");

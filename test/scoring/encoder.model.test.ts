@@ -11,12 +11,17 @@ import { fixture, scratch, testContext } from "../support/scratch.ts";
 const { texts, ...reference } = fixture("worth.json").vectors;
 
 const embed = (name, asked, context = testContext()) =>
-  withWorkspace(context.workspace, async (workspace) => embedTexts(workspace, await chooseEncoder(workspace, name, context), asked, context));
+  withWorkspace(context.workspace, async (workspace) =>
+    embedTexts(workspace, await chooseEncoder(workspace, name, context), asked, context),
+  );
 
 /** The real weights, in a folder with other settings. */
 async function folderWith(files) {
   const { path } = await obtainEncoder(ENCODER_NAME, testContext());
-  const copied = ["tokenizer.json", "tokenizer_config.json"].map((name) => [name, readFileSync(join(dirname(path), name))]);
+  const copied = ["tokenizer.json", "tokenizer_config.json"].map((name) => [
+    name,
+    readFileSync(join(dirname(path), name)),
+  ]);
   const given = Object.entries(files).map(([name, content]) => [name, JSON.stringify(content)]);
   const folder = scratch({ ...Object.fromEntries([...copied, ...given]), "onnx/README": "" });
   symlinkSync(path, join(folder, "onnx", "model.onnx"));
@@ -24,7 +29,9 @@ async function folderWith(files) {
 }
 
 const expectVectors = (found, expected) =>
-  expect(found.toLists().flatMap((vector) => vector.slice(0, 12))).toEqual(expected.flat().map((value) => expect.closeTo(value, 4)));
+  expect(found.toLists().flatMap((vector) => vector.slice(0, 12))).toEqual(
+    expected.flat().map((value) => expect.closeTo(value, 4)),
+  );
 
 test("vectors equal sentence-transformers', and come from the workspace the second time", async () => {
   const stages = [];

@@ -10,7 +10,7 @@ const END = 99;
 function read(names, chance) {
   const reading = readNames(names, [END]);
   const asked = [];
-  for (let step = reading.next(); ; ) {
+  for (let step = reading.next(); ;) {
     if (step.done) return { probabilities: step.value.map(Math.exp), asked };
     const { answered, groups } = step.value;
     asked.push(answered.join());
@@ -22,7 +22,10 @@ const close = (values) => values.map((value) => expect.closeTo(value, 9));
 
 test("a name that is the start of another gets the probability of ending there", () => {
   const model = { "": { 1: 0.6, 5: 0.2 }, "1": { [END]: 0.1, 2: 0.3 }, "1,2,3": { 4: 0.2, 6: 0.6 } };
-  const { probabilities, asked } = read([[1], [1, 2, 3, 4], [1, 2, 3, 6], [5, 7]], (answered, token) => model[answered.join()][token]);
+  const { probabilities, asked } = read(
+    [[1], [1, 2, 3, 4], [1, 2, 3, 6], [5, 7]],
+    (answered, token) => model[answered.join()][token],
+  );
   expect(probabilities).toEqual(close([0.15, 0.1125, 0.3375, 0.2]));
   expect(asked).toEqual(["", "1", "1,2,3"]);
 });
@@ -34,14 +37,20 @@ test("a negligible branch is shared out evenly without a decode, and so are equa
 });
 
 test("skipping never changes the answer, nor any probability by more than the negligible share", () => {
-  const names = fc.uniqueArray(fc.array(fc.nat(5), { minLength: 1, maxLength: 4 }), { minLength: 2, maxLength: 60, selector: String });
+  const names = fc.uniqueArray(fc.array(fc.nat(5), { minLength: 1, maxLength: 4 }), {
+    minLength: 2,
+    maxLength: 60,
+    selector: String,
+  });
   const property = fc.property(names, fc.nat(), (names, seed) => {
     const chance = (answered, token) => (0.01 + createRandom(seed, answered.join(), token).float()) ** 4 / 8;
     const paths = names.map((name) => [...name, END]);
     const exact = paths.map((path) =>
       path.reduce((product, token, depth) => {
         const start = path.slice(0, depth);
-        const forks = new Set(paths.filter((other) => other.slice(0, depth).join() === start.join()).map((other) => other[depth]));
+        const forks = new Set(
+          paths.filter((other) => other.slice(0, depth).join() === start.join()).map((other) => other[depth]),
+        );
         return (product * chance(start, token)) / sum([...forks].map((fork) => chance(start, fork)));
       }, 1),
     );

@@ -19,11 +19,11 @@ function writer(source, maxTokens = 1000) {
     tokenize: (text) => [...text].map((each) => each.codePointAt(0)),
     bos: 94,
     controlNames: ["[user]", "<|end|>"],
- letters: [],
- ends: [10],
+    letters: [],
+    ends: [10],
   };
   const frame = chatFrame(template(source), "S");
-return new PromptWriter({ letters: frame, names: frame }, tokenizer, maxTokens);
+  return new PromptWriter({ letters: frame, names: frame }, tokenizer, maxTokens);
 }
 
 describe("templates", () => {
@@ -69,7 +69,10 @@ describe("the user's words", () => {
   });
 
   test("are cut at the text's end, between characters, to exactly the room there is", () => {
-    const prompt = writer(TURNS, 60).write({ ...QUESTION, text: "😀".repeat(100_000) }, { ...BY_LETTERS, prefill: "Answer:" });
+    const prompt = writer(TURNS, 60).write(
+      { ...QUESTION, text: "😀".repeat(100_000) },
+      { ...BY_LETTERS, prefill: "Answer:" },
+    );
     expect(prompt.tokens).toHaveLength(60);
     expect(prompt.text).toContain(`Text: ${"😀".repeat(prompt.keptLength / 2)}\n\nA. x\nB. yAnswer:`);
     expect(writer(TURNS).write(QUESTION, BY_LETTERS).keptLength).toBeNull();
@@ -97,7 +100,9 @@ describe("names", () => {
 
   test("examples are shortened until a text has room, or refused", () => {
     const question = { ...QUESTION, examples: [0, 1].map((option) => ({ text: "e".repeat(5000), option })) };
-    expect([5000, 1000, 400].map((room) => writer(TURNS, room).exampleLength(question, BY_NAMES))).toEqual([600, 400, 100]);
+    expect([5000, 1000, 400].map((room) => writer(TURNS, room).exampleLength(question, BY_NAMES))).toEqual([
+      600, 400, 100,
+    ]);
     expect(() => writer(TURNS, 150).exampleLength(question, BY_NAMES)).toThrow("Give fewer examples");
   });
 });

@@ -60,7 +60,13 @@ describe("against llama.cpp's converter and transformers", () => {
     const cases = fixture("names.json");
     const teacher = await load(modelFile("F16"), { kvBudget: 0.007 });
     const found = await read(teacher, cases);
-    expect(largestGap(found, cases.map(({ logprobs }) => logprobs), Math.exp)).toBeLessThan(0.01);
+    expect(
+      largestGap(
+        found,
+        cases.map(({ logprobs }) => logprobs),
+        Math.exp,
+      ),
+    ).toBeLessThan(0.01);
     expect(teacher.usage.evaluatedTokens).toBeLessThan(teacher.usage.promptTokens / cases.length + 20 * cases.length);
   });
 

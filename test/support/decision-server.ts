@@ -29,10 +29,12 @@ export async function mockDecisionModel(intercept = () => false) {
     response.on("close", () => open--);
     const { state, questions } = await json(request);
     server.texts.push(state);
-    if (await intercept(state, response, request)) return;
     const options = Object.keys(questions.answer.criteria);
+    if (await intercept(state, response, request, options)) return;
     const picked = options.find((option) => state.includes(option)) ?? options[0];
-    const probabilities = Object.fromEntries(options.map((option) => [option, option === picked ? server.top : (1 - server.top) / (options.length - 1)]));
+    const probabilities = Object.fromEntries(
+      options.map((option) => [option, option === picked ? server.top : (1 - server.top) / (options.length - 1)]),
+    );
     setTimeout(() => response.end(JSON.stringify({ model: "mock", answers: { answer: { probabilities } } })), 5);
   });
   return server;

@@ -18,14 +18,19 @@ const QUICK = ["--labels-per-class", 1, "--draws", 2];
 function expectReference({ classifiers }) {
   const { accuracy, confidence, auroc } = fixture("worth.json").sample;
   const all = classifiers.at(-1);
-  expect([all.accuracy, all.accuracy + all.overconfidence, all.auroc]).toEqual([accuracy, confidence, auroc].map((value) => expect.closeTo(value, 2.7)));
+  expect([all.accuracy, all.accuracy + all.overconfidence, all.auroc]).toEqual(
+    [accuracy, confidence, auroc].map((value) => expect.closeTo(value, 2.7)),
+  );
 }
 
 test("with no model it gives the curve, whose end equals sentence-transformers with scikit-learn", async () => {
   const study = await worth();
   expectReference(study);
   expect(study.classifiers.map(({ labelsPerClass }) => labelsPerClass)).toEqual([1, 2, 5, 10, 20, "all"]);
-  expect(study.classifiers[0]).toMatchObject({ labels: new Set(train.map(({ label }) => label)).size, accuracies: { length: 5 } });
+  expect(study.classifiers[0]).toMatchObject({
+    labels: new Set(train.map(({ label }) => label)).size,
+    accuracies: { length: 5 },
+  });
   const short = classes.filter((name) => train.filter(({ label }) => label === name).length < 2);
   expect(new Set(study.classifiers[1].shortClasses)).toEqual(new Set(short));
   expect((await worth()).studyId).toBe(study.studyId);
@@ -34,14 +39,24 @@ test("with no model it gives the curve, whose end equals sentence-transformers w
 test("without the native runtime it gets the same in WebAssembly", async () => {
   const hook = `import{registerHooks as r}from"node:module";r({resolve:(s,c,n)=>n(s=="onnxruntime-node"?"absent":s,c)})`;
   const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hook)}` };
-  const { stdout, stderr } = await credence(["worth", "--train", massive, ...QUICK, "--json", "--workspace", newWorkspace()], env);
+  const { stdout, stderr } = await credence(
+    ["worth", "--train", massive, ...QUICK, "--json", "--workspace", newWorkspace()],
+    env,
+  );
   expect(stderr).toContain("WebAssembly");
   expectReference(JSON.parse(stdout));
 });
 
 test("the classifier's run goes through calibration and abstention", async () => {
   const { runId, accuracy, auroc } = (await worth(...QUICK)).fullClassifier;
-  const { comparison, raw_accs } = await credenceJson(["abstain", "--estimation-run", runId, "--application-run", runId, ...inWorkspace]);
+  const { comparison, raw_accs } = await credenceJson([
+    "abstain",
+    "--estimation-run",
+    runId,
+    "--application-run",
+    runId,
+    ...inWorkspace,
+  ]);
   expect(raw_accs).toEqual([accuracy]);
   expect(comparison.find(({ method }) => method === "Conf").mean.auroc).toBeCloseTo(auroc, 3);
   const { groups } = await credenceJson(["runs", "calibrate", runId, ...inWorkspace]);
@@ -51,11 +66,21 @@ test("the classifier's run goes through calibration and abstention", async () =>
 
 test("out-of-scope rows are sampled, always wrong and never trained on; copies are found and never shown as examples", async () => {
   const row = (label) => (index) => ({ text: `${label} number ${index}`, label });
-  const rows = (from, count) => ["cats", "taxes", "oos"].flatMap((label) => range(count).map((index) => row(label)(from + index)));
-  const folder = scratch({ "train.jsonl": jsonl(rows(0, 3)), "test.jsonl": jsonl(rows(1, 2)).replace("cats number 1", "Cats number 1 https://t.co/x") });
+  const rows = (from, count) =>
+    ["cats", "taxes", "oos"].flatMap((label) => range(count).map((index) => row(label)(from + index)));
+  const folder = scratch({
+    "train.jsonl": jsonl(rows(0, 3)),
+    "test.jsonl": jsonl(rows(1, 2)).replace("cats number 1", "Cats number 1 https://t.co/x"),
+  });
   const flags = ["--per-class", 2, "--out-of-scope-rows", 1, "--model", modelFile(), "--examples-per-class", 2];
   const study = await credenceJson(["worth", "--train", folder, ...flags, ...inWorkspace]);
-  expect(study).toMatchObject({ classes: ["cats", "taxes"], trainingRows: 6, testRows: 5, outOfScopeRows: 1, copies: 4 });
+  expect(study).toMatchObject({
+    classes: ["cats", "taxes"],
+    trainingRows: 6,
+    testRows: 5,
+    outOfScopeRows: 1,
+    copies: 4,
+  });
   expect(study.fullClassifier).toMatchObject({ accuracy: 0.8, accuracyInScope: 1, accuracyWithoutCopies: 0 });
   const { provenance } = await credenceJson(["runs", "show", study.models[0].runId, ...inWorkspace]);
   expect(provenance.examples.map(({ text }) => text)).toEqual(["cats number 0", "taxes number 0"]);
@@ -65,7 +90,8 @@ test("out-of-scope rows are sampled, always wrong and never trained on; copies a
 test("a teacher is read on all the options by names, or by letters on a shortlist", async () => {
   const flags = [...QUICK, "--per-class", 1, "--model", modelFile()];
   const [names] = (await worth(...flags)).models;
-  const [letters] = (await worth(...flags, "--readout", "letters", "--prefill", "Answer:", "--examples-per-class", 0)).models;
+  const [letters] = (await worth(...flags, "--readout", "letters", "--prefill", "Answer:", "--examples-per-class", 0))
+    .models;
   expect(names.accuracy).toBeGreaterThan(3 / classes.length);
   expect(names.tokensPerRow).toBeLessThan(letters.tokensPerRow / 2);
   expect(letters).toMatchObject({ labelsUsed: 0, readout: expect.stringContaining("20 classes") });
@@ -83,8 +109,10 @@ jevcompatTest("several decision models are studied at once", async () => {
 
 describe("imported scores", () => {
   const answer = (label, row) => (row % 5 === 0 ? classes.find((other) => other !== label) : label);
-  const rowsAs = (toFields) => jsonl(tested.map(({ text, label }, row) => ({ text, ...toFields(answer(label, row)) })).reverse());
-  const byName = (picked) => Object.fromEntries(classes.map((name) => [name, name === picked ? 0.7 : 0.3 / (classes.length - 1)]));
+  const rowsAs = (toFields) =>
+    jsonl(tested.map(({ text, label }, row) => ({ text, ...toFields(answer(label, row)) })).reverse());
+  const byName = (picked) =>
+    Object.fromEntries(classes.map((name) => [name, name === picked ? 0.7 : 0.3 / (classes.length - 1)]));
 
   test("give the same result in every form", async () => {
     const shifted = range(classes.length).map((option) => (option + 1) % classes.length);
@@ -92,9 +120,15 @@ describe("imported scores", () => {
       "a.jsonl": (picked) => ({ probabilities: byName(picked) }),
       "b.jsonl": byName,
       "c.jsonl": (picked) => ({ predicted: picked.toUpperCase(), confidence: "0,7" }),
-      [`d_${shifted.join("-")}.jsonl`]: (picked) => ({ option_names: classes, scores: classes.map((_, place) => Math.log(byName(picked)[classes.at(place - 1)])) }),
+      [`d_${shifted.join("-")}.jsonl`]: (picked) => ({
+        option_names: classes,
+        scores: classes.map((_, place) => Math.log(byName(picked)[classes.at(place - 1)])),
+      }),
     };
-    const flags = Object.entries(forms).flatMap(([name, toFields]) => ["--scores", scratchFile(name, rowsAs(toFields))]);
+    const flags = Object.entries(forms).flatMap(([name, toFields]) => [
+      "--scores",
+      scratchFile(name, rowsAs(toFields)),
+    ]);
     const { models } = await worth(...QUICK, ...flags);
     expect(models.map(({ name, accuracy, overconfidence }) => [name, accuracy, overconfidence])).toEqual(
       [..."abcd"].map((name) => [name, 0.8, expect.closeTo(-0.1, 4)]),
@@ -107,7 +141,14 @@ describe("imported scores", () => {
     [rowsAs(() => ({ predicted: "nonsense", confidence: 0.5 })), 'line 1: "nonsense" is not one of'],
     [rowsAs((predicted) => ({ predicted, confidence: 70 })), "must be a probability from 0 to 1, not 70"],
   ])("are refused where they do not fit", async (content, message) => {
-    const ended = await credence(["worth", "--train", massive, "--scores", scratchFile("s.jsonl", content), ...inWorkspace]);
+    const ended = await credence([
+      "worth",
+      "--train",
+      massive,
+      "--scores",
+      scratchFile("s.jsonl", content),
+      ...inWorkspace,
+    ]);
     expect(ended).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   });
 });
@@ -115,10 +156,21 @@ describe("imported scores", () => {
 test("both reports hold the figures, and labels stay text in them", async () => {
   const markup = "<script>alert(1)</script>|[x](y)";
   const marked = (rows) => jsonl(rows.map(({ text, label }) => ({ text, label: `${label} ${markup}` })));
-  const folder = scratch({ "train.jsonl": marked(train), "test.jsonl": marked(tested), "<b>.jsonl": jsonl(tested.map(({ text }) => ({ text, predicted: `${classes[0]} ${markup}`, confidence: 1 }))) });
+  const folder = scratch({
+    "train.jsonl": marked(train),
+    "test.jsonl": marked(tested),
+    "<b>.jsonl": jsonl(tested.map(({ text }) => ({ text, predicted: `${classes[0]} ${markup}`, confidence: 1 }))),
+  });
   const reports = ["r.md", "r.html"].map((name) => join(folder, name));
   const flags = ["--scores", join(folder, "<b>.jsonl"), ...reports.flatMap((file) => ["--report", file])];
-  const { fullClassifier, models } = await credenceJson(["worth", "--train", folder, ...QUICK, ...flags, ...inWorkspace]);
+  const { fullClassifier, models } = await credenceJson([
+    "worth",
+    "--train",
+    folder,
+    ...QUICK,
+    ...flags,
+    ...inWorkspace,
+  ]);
   expect(models[0].collapse.rows).toBe(150);
   const [markdown, html] = reports.map((file) => readFileSync(file, "utf8"));
   for (const report of [markdown, html]) expect(report).toContain(fullClassifier.accuracy.toFixed(3));
@@ -130,10 +182,26 @@ test("both reports hold the figures, and labels stay text in them", async () => 
 test("build draws hard distractors that are nearer to the text than random ones", async () => {
   const sameScenario = async (distractors) => {
     const out = scratch();
-    await credenceJson(["build", massive, "--model", modelFile(), "--prefill", "Answer:", "--rows", "0,0,40", "--distractors", distractors, "--out", out, ...inWorkspace]);
+    await credenceJson([
+      "build",
+      massive,
+      "--model",
+      modelFile(),
+      "--prefill",
+      "Answer:",
+      "--rows",
+      "0,0,40",
+      "--distractors",
+      distractors,
+      "--out",
+      out,
+      ...inWorkspace,
+    ]);
     expect(readFileSync(join(out, "README.md"), "utf8").includes("nearest to the text")).toBe(distractors === "hard");
     const scenario = (label) => label.split(" ")[0];
-    return readJsonl(join(out, "test.jsonl")).flatMap(({ options, gold }) => options.filter((option) => option !== gold && scenario(option) === scenario(gold))).length;
+    return readJsonl(join(out, "test.jsonl")).flatMap(({ options, gold }) =>
+      options.filter((option) => option !== gold && scenario(option) === scenario(gold)),
+    ).length;
   };
   expect(await sameScenario("hard")).toBeGreaterThan(2 * (await sameScenario("random")));
 });
@@ -145,6 +213,10 @@ test("score reads 100 options by names, and its files are read back", async () =
   const { files } = await credenceJson(["score", table, ...flags, ...inWorkspace]);
   expect(files).toEqual(["shift0of100.jsonl", "shift1of100.jsonl"].map((name) => join(out, name)));
   expect(files.map((file) => readJsonl(file)[0].label)).toEqual([7, 6]);
-  expect((await credenceJson(["runs", "import", out, ...inWorkspace])).runs[0].provenance.design.orders).toHaveLength(2);
-  expect((await credence(["score", table, ...flags, "--readout", "letters", ...inWorkspace])).stderr).toContain("Use --readout names");
+  expect((await credenceJson(["runs", "import", out, ...inWorkspace])).runs[0].provenance.design.orders).toHaveLength(
+    2,
+  );
+  expect((await credence(["score", table, ...flags, "--readout", "letters", ...inWorkspace])).stderr).toContain(
+    "Use --readout names",
+  );
 });

@@ -26,8 +26,14 @@ export function eceOf(binGaps: Float64Array): number {
   return sum(binGaps.map(Math.abs));
 }
 
+export function eceAmong({ confidence, correct }: Pick<Outcomes, "confidence" | "correct">, rows: number[]): number {
+  const gaps = new Float64Array(BINS);
+  for (const row of rows) gaps[binOf(confidence[row])] += correct[row] - confidence[row];
+  return eceOf(gaps) / rows.length;
+}
+
 /** The bins that hold rows. */
-export function reliabilityOf({ confidence, correct }: Pick<Outcomes, "confidence" | "correct">): ReliabilityBin[] {
+export function reliabilityOf({ confidence, correct }: Outcomes): ReliabilityBin[] {
   const bins = range(BINS).map((bin) => ({ bin, n: 0, claimed: 0, right: 0 }));
   confidence.forEach((claimed, row) => {
     const bin = bins[binOf(claimed)];

@@ -14,7 +14,7 @@ export interface Logistic extends Linear {
   converged: boolean;
 }
 
-/** Each row's class, or its probability for every class. */
+/** Each row's class, or its probability for every class. NaN marks a class that the row was not asked about. */
 export type Targets = ArrayLike<number> | Matrix32;
 
 /** On the mean loss's gradient. scikit-learn stops at 1e-4. */
@@ -53,8 +53,12 @@ function toErrors(logits: Matrix32, targets: Targets, from: number): number {
   for (let row = 0; row < logits.rows; row++) {
     const scores = logits.row(row);
     if (targets instanceof Matrix) {
-      loss -= dot(scores, targets.row(from + row)) - softmaxInPlace(scores);
-      addScaled(scores, -1, targets.row(from + row));
+      const wanted = targets.row(from + row).map((target, label) => {
+        if (Number.isNaN(target)) scores[label] = -1e4;
+        return target || 0;
+      });
+      loss -= dot(scores, wanted) - softmaxInPlace(scores);
+      addScaled(scores, -1, wanted);
     } else {
       loss -= scores[targets[from + row]] - softmaxInPlace(scores);
       scores[targets[from + row]] -= 1;

@@ -1,7 +1,7 @@
 import { auroc, placementsOf } from "../../numerics/auroc.ts";
 import type { Matrix32 } from "../../numerics/matrix.ts";
 import { mean, range, sum } from "../../numerics/vectors.ts";
-import { binOf, BINS, eceOf } from "../calibration/reliability.ts";
+import { eceAmong } from "../calibration/reliability.ts";
 import { answersOf, fitTemperature, type Answers } from "../classifier/answers.ts";
 import { acceptanceOf, type Acceptance } from "./acceptance.ts";
 import { halvesOf, OUT_OF_SCOPE } from "./draws.ts";
@@ -45,12 +45,6 @@ function separation(confidence: Float64Array, high: number[], low: number[]): nu
     : null;
 }
 
-function eceAt(confidence: Float64Array, correct: Float64Array, rows: number[]): number {
-  const gaps = new Float64Array(BINS);
-  for (const row of rows) gaps[binOf(confidence[row])] += correct[row] - confidence[row];
-  return eceOf(gaps) / rows.length;
-}
-
 /** Measures any scorer's logits on one set of test rows, all by the same halves. */
 export function judgeOf(
   gold: number[],
@@ -73,7 +67,7 @@ export function judgeOf(
     if (folds.some(({ length }) => length < MIN_ROWS_TO_FIT)) return { temperature: null, eceRefitted: null };
     const temperatures = folds.map((fold) => fitTemperature(logits, gold, fold));
     const { confidence } = answersOf(logits, (row) => temperatures[1 - halvings[0][row]]);
-    return { temperature: mean(temperatures), eceRefitted: eceAt(confidence, correct, inScope) };
+    return { temperature: mean(temperatures), eceRefitted: eceAmong({ confidence, correct }, inScope) };
   };
 
   return (logits) => {
@@ -85,14 +79,14 @@ export function judgeOf(
       accuracy: mean(correct),
       accuracyInScope: meanAt(correct, inScope),
       accuracyWithoutCopies: meanAt(correct, fresh),
-      ece: eceAt(confidence, correct, rows),
+      ece: eceAmong({ confidence, correct }, rows),
       overconfidence: mean(confidence) - mean(correct),
       auroc: separation(
         confidence,
         rows.filter((row) => correct[row]),
         rows.filter((row) => !correct[row]),
       ),
-      eceInScope: inScope.length > 0 ? eceAt(confidence, correct, inScope) : null,
+      eceInScope: inScope.length > 0 ? eceAmong({ confidence, correct }, inScope) : null,
       ...refit(logits, correct),
       ...acceptance,
       confidenceInScope: meanAt(confidence, inScope),

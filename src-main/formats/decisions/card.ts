@@ -70,7 +70,9 @@ function splitTable({ splits, method }: CardFacts): string {
 }
 
 function scoringSteps({ teacher, backends, seed, minLetterMass, distractorEncoder }: CardMethod): string[] {
-  const distractors = distractorEncoder ? `the other labels that ${escapeMarkdown(distractorEncoder)} puts nearest to the text` : "random distractors";
+  const distractors = distractorEncoder
+    ? `the other labels that ${escapeMarkdown(distractorEncoder)} puts nearest to the text`
+    : "random distractors";
   return [
     `Rows are sampled at random (seed ${seed}) from each source's own splits. A split that a source lacks is drawn from its other rows, with no text in two of them.`,
     `About 70% become a choice between the gold label and ${distractors}, 3 to 8 options where the source has that many. The rest ask yes or no about one label, which is the gold one half the time.`,

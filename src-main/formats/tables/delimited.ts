@@ -45,13 +45,16 @@ function lineBreaksIn(cells: string[]): number {
   return cells.reduce((count, cell) => (cell.includes("\n") ? count + cell.split("\n").length - 1 : count), 0);
 }
 
-async function* readGrid(path: string, { encoding, headerHints = [] }: TableOptions): AsyncGenerator<GridRow[]> {
+async function* readGrid(
+  path: string,
+  { encoding, headerHints = [], dialect = {} }: TableOptions,
+): AsyncGenerator<GridRow[]> {
   let delimiter: string | undefined;
   let tabbedWidth: number | undefined;
   let pending = "";
   let nextLine = 1;
   const parse = (moreToCome: boolean): GridRow[] => {
-    delimiter ??= chooseDelimiter(pending, headerHints);
+    dialect.delimiter = delimiter ??= chooseDelimiter(pending, headerHints);
     tabbedWidth ??=
       pending
         .split("\n", 30)
@@ -75,7 +78,7 @@ async function* readGrid(path: string, { encoding, headerHints = [] }: TableOpti
       return { line, cells: cells.map(unguardFormula) };
     });
   };
-  for await (const text of readText(path, encoding)) {
+  for await (const text of readText(path, encoding, dialect)) {
     pending += text;
     yield parse(true);
     if (pending.length > MAX_ROW_LENGTH)
@@ -85,5 +88,5 @@ async function* readGrid(path: string, { encoding, headerHints = [] }: TableOpti
 }
 
 export function readDelimited(path: string, options: TableOptions): TableBatches {
-  return nameCells(path, readGrid(path, options), options.headerHints);
+  return nameCells(path, readGrid(path, options), options);
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
-import { columnKey, isBlank, lineError, type TableBatches } from "./table.ts";
+import { columnKey, isBlank, lineError, type TableBatches, type TableOptions } from "./table.ts";
 
 export interface GridRow {
   line: number;
@@ -35,7 +35,7 @@ function columnNames(path: string, header: GridRow): string[] {
 export async function* nameCells(
   path: string,
   grid: AsyncIterable<GridRow[]> | Iterable<GridRow[]>,
-  hints: string[] = [],
+  { headerHints: hints = [], dialect = {} }: TableOptions,
 ): TableBatches {
   let header: GridRow | undefined;
   let names: string[] = [];
@@ -46,6 +46,7 @@ export async function* nameCells(
       const at = findHeader(rows, hints);
       header = rows[at];
       names = columnNames(path, header);
+      dialect.header = header.cells.map((cell, index) => [names[index], isBlank(cell) ? "" : String(cell)]);
       rows = rows.slice(at + 1);
     }
     const headings = header.cells;

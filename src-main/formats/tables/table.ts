@@ -11,11 +11,21 @@ export interface TableRow {
 /** Rows come in batches, since one `await` a row would cost more than parsing it. */
 export type TableBatches = AsyncGenerator<TableRow[]>;
 
+export interface Dialect {
+  /** Each column's name, and its heading: a column with none is given a name. */
+  header?: [name: string, heading: string][];
+  delimiter?: string;
+  /** It is a workbook, or text that is not bare UTF-8. Excel reads UTF-8 rightly only after a byte-order mark. */
+  isFromSpreadsheet?: boolean;
+}
+
 export interface TableOptions {
   encoding?: string;
   sheet?: string;
   /** Column names that mark a row as the header when other rows stand above it. */
   headerHints?: string[];
+  /** Filled in with how the file is written, so that one like it can be. */
+  dialect?: Dialect;
 }
 
 /** Characters in one row of a text file. */

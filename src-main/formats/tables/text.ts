@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../common/errors.ts";
+import type { Dialect } from "./table.ts";
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -12,13 +13,14 @@ async function detectEncoding(head: Buffer): Promise<string> {
 }
 
 /** A file's text in chunks, with every line ending in "\n". Tables are read on worker threads, where blocking is quickest. */
-export async function* readText(path: string, encoding?: string): AsyncGenerator<string> {
+export async function* readText(path: string, encoding?: string, dialect: Dialect = {}): AsyncGenerator<string> {
   const file = openSync(path, "r");
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   const nextBytes = () => buffer.subarray(0, readSync(file, buffer));
   try {
     let bytes = nextBytes();
     const decoder = new TextDecoder((encoding ??= await detectEncoding(bytes)), { fatal: true });
+    dialect.isFromSpreadsheet = decoder.encoding !== "utf-8" || bytes.toString("utf8", 0, 3) === "\uFEFF";
     for (let endedInReturn = false; bytes.length > 0; bytes = nextBytes()) {
       const text: string = decoder.decode(bytes, { stream: true });
       yield (endedInReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");

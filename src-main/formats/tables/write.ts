@@ -3,12 +3,14 @@ import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
 import { writeLines, writeWhole } from "../whole-files.ts";
 import { guardFormula } from "./formulas.ts";
-import { isBlank, type Fields } from "./table.ts";
+import { isBlank, type Dialect, type Fields } from "./table.ts";
 
 export interface Table {
   columns: string[];
   /** May be called more than once. */
   rows: () => IteratorObject<Fields>;
+  /** Of the file that the rows came from. */
+  dialect?: Dialect;
 }
 
 type Writer = (draft: string, table: Table) => Promise<void>;
@@ -23,19 +25,17 @@ function asText(cell: unknown): string {
   return typeof cell === "string" ? cell : cell === null ? "" : JSON.stringify(cell);
 }
 
-function delimited(delimiter: string): Writer {
-  return async (draft, { columns, rows }) => {
-    const { default: Papa } = await import("papaparse");
-    const line = (cells: unknown[]) => Papa.unparse([cells.map((cell) => guardFormula(asText(cell)))], { delimiter });
-    const lines = function* () {
-      const head = line(columns);
-      // Excel reads a file without this mark in the system's old encoding. Plain ASCII needs none.
-      const isAscii = !/[^\0-\x7f]/.test(head) && rows().every((row) => !/[^\0-\x7f]/.test(JSON.stringify(row))); // eslint-disable-line no-control-regex
-      yield isAscii ? head : `\uFEFF${head}`;
-      yield* rows().map((row) => line(columns.map((column) => cellOf(row, column))));
-    };
-    await writeLines(draft, lines());
+const headingsOf = ({ columns, dialect }: Table) =>
+  columns.map((column) => dialect?.header?.find(([name]) => name === column)?.[1] ?? column);
+
+async function writeDelimited(draft: string, table: Table, delimiter: string): Promise<void> {
+  const { default: Papa } = await import("papaparse");
+  const line = (cells: unknown[]) => Papa.unparse([cells.map((cell) => guardFormula(asText(cell)))], { delimiter });
+  const lines = function* () {
+    yield (table.dialect?.isFromSpreadsheet ? "\uFEFF" : "") + line(headingsOf(table));
+    yield* table.rows().map((row) => line(table.columns.map((column) => cellOf(row, column))));
   };
+  await writeLines(draft, lines());
 }
 
 const jsonLines: Writer = (draft, { rows }) =>
@@ -53,10 +53,12 @@ const json: Writer = (draft, { rows }) => {
   return writeLines(draft, lines());
 };
 
-const xlsx: Writer = async (draft, { columns, rows }) => {
+const xlsx: Writer = async (draft, table) => {
+  const { columns, rows } = table;
   const toCell = (cell: unknown) => {
     if (cell instanceof Date)
       return { value: cell, type: Date, format: cell.getTime() % 86_400_000 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd" };
+    if (cell === "") return null;
     if (cell === null || typeof cell === "number" || typeof cell === "boolean") return cell;
     const value = asText(cell);
     if (value.length <= XLSX_CELL_LENGTH) return { value, type: String };
@@ -69,7 +71,7 @@ const xlsx: Writer = async (draft, { columns, rows }) => {
     return columns.map((column) => toCell(cellOf(row, column)));
   });
   const { default: writeWorkbook } = await import("write-excel-file/node");
-  await writeWorkbook([columns.map(toCell), ...cells], { stickyRowsCount: 1 }).toFile(draft);
+  await writeWorkbook([headingsOf(table).map(toCell), ...cells], { stickyRowsCount: 1 }).toFile(draft);
 };
 
 const parquet: Writer = async (draft, { columns, rows }) => {
@@ -102,8 +104,8 @@ const parquet: Writer = async (draft, { columns, rows }) => {
 };
 
 const WRITERS = new Map<string, Writer>([
-  [".csv", delimited(",")],
-  [".tsv", delimited("\t")],
+  [".csv", (draft, table) => writeDelimited(draft, table, table.dialect?.delimiter === ";" ? ";" : ",")],
+  [".tsv", (draft, table) => writeDelimited(draft, table, "\t")],
   [".jsonl", jsonLines],
   [".ndjson", jsonLines],
   [".json", json],

@@ -4,7 +4,9 @@ import { quote, quoteAll } from "../../common/wording.ts";
 import { nameCells } from "./grid.ts";
 import { isBlank, type TableBatches, type TableOptions } from "./table.ts";
 
-export async function* readXlsx(path: string, { sheet, headerHints }: TableOptions): TableBatches {
+export async function* readXlsx(path: string, options: TableOptions): TableBatches {
+  const { sheet, dialect = {} } = options;
+  dialect.isFromSpreadsheet = true;
   const workbook = await readWorkbook(path).catch((error: Error) => {
     throw new InputError(`${path} cannot be read as a workbook (${error.message}). Save it again as .xlsx or .csv.`);
   });
@@ -20,5 +22,5 @@ export async function* readXlsx(path: string, { sheet, headerHints }: TableOptio
       `${path} ${problem}. Choose one with --sheet: ${quoteAll(workbook.map((each) => each.sheet))}.`,
     );
   }
-  yield* nameCells(path, [candidates[0].data.map((cells, index) => ({ line: index + 1, cells }))], headerHints);
+  yield* nameCells(path, [candidates[0].data.map((cells, index) => ({ line: index + 1, cells }))], options);
 }

@@ -1,7 +1,7 @@
 import type { Figures } from "../../analysis/worth/judge.ts";
 import type { LabelsPerClass, PairedTest } from "../../analysis/worth/pairing.ts";
 import type { ModelResult, ScorerResult, Study } from "../../analysis/worth/study.ts";
-import { counted, figure, grouped, percent, quote, quoteAll } from "../../common/wording.ts";
+import { counted, exactPercent, figure, grouped, percent, quote, quoteAll } from "../../common/wording.ts";
 import type { Report, ReportTable } from "../report.ts";
 
 const sizeName = (size: LabelsPerClass) => (size === "all" ? "all labels" : `${size} per class`);
@@ -103,7 +103,7 @@ function confidenceTable(study: Study): ReportTable {
 
 function acceptanceTable(study: Study): ReportTable {
   return {
-    title: `Accepted at ${Number((100 * study.target).toFixed(2))}% accuracy`,
+    title: `Accepted at ${exactPercent(study.target)} accuracy`,
     note: 'No threshold here is a promise; "credence label" gives one.',
     head: ["scorer", "in-sample", "held out", "accuracy held out", "halves that miss"],
     terms: {

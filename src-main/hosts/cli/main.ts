@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { toFailure } from "../../common/errors.ts";
 import { addDecisionCommands } from "./commands/decisions.ts";
+import { addLabellingCommands } from "./commands/labelling.ts";
 import { addMachineCommands } from "./commands/machine.ts";
 import { addOpenCommand } from "./commands/open.ts";
 import { addOrderCommands } from "./commands/orders.ts";
@@ -20,6 +21,7 @@ const program = new Command("credence")
   .exitOverride();
 
 addOpenCommand(program);
+addLabellingCommands(program);
 addDecisionCommands(program);
 addOrderCommands(program);
 addWorthCommands(program);

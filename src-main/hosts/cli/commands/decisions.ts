@@ -4,7 +4,16 @@ import { DEFAULTS } from "../../../common/defaults.ts";
 import { SPLITS } from "../../../common/splits.ts";
 import { counted } from "../../../common/wording.ts";
 import { calibrationTable, uncertaintyTable } from "../../../formats/decisions/tables.ts";
-import { bind, encoderOption, readingOptions, seedOption, subcommand, teacherOptions, toList, toNumber } from "../command.ts";
+import {
+  bind,
+  encoderOption,
+  readingOptions,
+  seedOption,
+  subcommand,
+  teacherOptions,
+  toList,
+  toNumber,
+} from "../command.ts";
 import { textTable } from "../terminal.ts";
 import { usageText } from "../usage-text.ts";
 

@@ -78,7 +78,11 @@ export function addStoredCommands(program: Command): void {
     "runs.export",
     () => "Exported.",
   );
-  bind(byId(runs, "calibrate", "fit one on its validation rows, and report on its test rows"), "runs.calibration", calibrationText);
+  bind(
+    byId(runs, "calibrate", "fit one on its validation rows, and report on its test rows"),
+    "runs.calibration",
+    calibrationText,
+  );
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
 
   const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");

@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import type { HandlerName, Input, Output } from "../src-main/api/index.ts";
+import { DEFAULTS } from "../src-main/common/defaults.ts";
+import { findSource, readLabelledTexts } from "../src-main/formats/labelled-texts.ts";
+import { tableWriter } from "../src-main/formats/tables/write.ts";
+import { serveWorkbench } from "../src-main/hosts/server/loopback.ts";
+import { createRandom, shuffled } from "../src-main/numerics/random.ts";
+import { quantiles } from "../src-main/numerics/sorted.ts";
+import { range } from "../src-main/numerics/vectors.ts";
+import { credence, labelled, scratch, type Finding } from "./measure.ts";
+
+const ENDINGS = ["", " now", "?", " pls", "!", "."];
+const LABELLED = 1500;
+
+/** Different short texts: CLINC150's, each under several endings. */
+async function writeTable(path: string, count: number): Promise<void> {
+  const all = shuffled(
+    (await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(),
+    createRandom("labelling"),
+  );
+  const rowAt = (row: number) => {
+    const { text, label } = all[row % all.length];
+    return { text: text + ENDINGS[Math.floor(row / all.length)], label: row < LABELLED ? label : null };
+  };
+  await tableWriter(path)({ columns: ["text", "label"], rows: () => range(count).values().map(rowAt) });
+}
+
+/** From an answer to the next text over the loopback host, while the predictor is being fitted again. */
+async function answerTimes(workspace: string): Promise<string> {
+  const stop = new AbortController();
+  const url = new URL((await serveWorkbench(workspace, 0, stop.signal)).url);
+  const call = async <Name extends HandlerName>(name: Name, input: Input<Name>) => {
+    const request = {
+      method: "POST",
+      headers: { Authorization: `Bearer ${url.searchParams.get("token")}` },
+      body: JSON.stringify(input),
+    };
+    return ((await (await fetch(new URL(`/api/${name}`, url), request)).json()) as { output: Output<Name> }).output;
+  };
+  await call("labellings.advance", { id: 1, train: true });
+  let { row } = await call("review.next", { id: 1, mode: "both" });
+  const times = [];
+  let step: Promise<number> | undefined;
+  for (let isFitting = true; row && isFitting;) {
+    const started = performance.now();
+    ({ row } = await call("review.answer", {
+      id: 1,
+      mode: "both",
+      text: row.text,
+      purpose: row.purpose,
+      label: row.suggestions.at(0)?.[0] ?? "?",
+    }));
+    times.push(performance.now() - started);
+    step ??= call("labellings.advance", { id: 1, train: true }).then(
+      () => ((isFitting = false), performance.now() - started),
+    );
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  const seconds = ((await step) ?? NaN) / 1000;
+  stop.abort();
+  const [median, worst] = quantiles(times, [0.5, 1]);
+  return `${median.toFixed(0)} ms, and ${worst.toFixed(0)} ms at worst, of ${times.length}; that fit took ${seconds.toFixed(1)} s`;
+}
+
+export async function labelling(): Promise<Finding[]> {
+  credence("models", "pull", DEFAULTS.encoder);
+  const findings: Finding[] = [];
+  for (const rows of [10_000, 100_000]) {
+    const folder = scratch();
+    const [file, workspace] = [join(folder, "rows.csv"), join(folder, "w.sqlite")];
+    await writeTable(file, rows);
+    const [first, second] = [0, 1].map(() =>
+      credence("label", file, "--out", join(folder, "out.csv"), "--workspace", workspace),
+    );
+    findings.push(
+      [
+        `\`label\` on ${rows} short rows, from nothing cached`,
+        `${first.seconds.toFixed(0)} s, ${first.megabytes} MB; again, ${second.seconds.toFixed(1)} s`,
+      ],
+      ["from an answer to the next text", await answerTimes(workspace)],
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,98 @@
+import { createRandom } from "../../numerics/random.ts";
+import { argMax, mean, range } from "../../numerics/vectors.ts";
+import { laxestCertified, testTiers, type Starts } from "./certificate.ts";
+import { TIERS, type Tiers } from "./tiers.ts";
+
+/** Labelled rows, as a predictor that had not seen them answered. */
+export interface Evidence {
+  confidence: number[];
+  wrong: boolean[];
+}
+
+export interface Forecast {
+  checkRows: number;
+  /** That any promise is made. */
+  chance: number;
+  /** The expected share of the pool that is accepted. */
+  accepted: number;
+  starts: Starts;
+}
+
+const SIMULATIONS = 120;
+/** The evidence corrects the confidences as if these had been seen to hold on this many rows. */
+const PRIOR_ROWS = 30;
+/** How far the true error rates may be from the forecast ones, as a factor either way. */
+const DOUBT = 1.6;
+
+const CANDIDATE_STARTS = [0.06, 0.1, 0.16, 0.24, 0.34, 0.46, 0.6, 0.76].map(
+  (middle): Starts => [[0.6 * middle, 0.2], [middle, 0.6], [1.3 * middle, 0.2]], // prettier-ignore
+);
+
+const SIZES = [50, 100, 150, 200, 300, 400, 600, 800, 1000];
+/** More check rows are asked for until this much of what the most could bring is reached. */
+const ENOUGH = 0.9;
+
+/** The expected errors in each tier: what its confidences claim, plus the gap that the evidence shows there. */
+export function expectedErrors(tiers: Tiers, { confidence, wrong }: Evidence): number[] {
+  const seen = tiers.count(confidence);
+  const surplus = tiers.count(confidence, (claimed, row) => Number(wrong[row]) - (1 - claimed));
+  let most = 0;
+  return tiers.claimedErrors.map(
+    (claimed, tier) =>
+      (most = Math.max(most, claimed / 2, claimed + (tiers.rows[tier] * surplus[tier]) / (seen[tier] + PRIOR_ROWS))),
+  );
+}
+
+/** Simulates looks, and gives the outcome under the starts that do best. */
+export function forecastLook(
+  tiers: Tiers,
+  errors: number[],
+  checkRows: number,
+  target: number,
+  delta: number,
+): Forecast {
+  const { rows, poolRows } = tiers;
+  const random = createRandom("forecast");
+  const looks = range(SIMULATIONS).map((simulation) => {
+    const factor = DOUBT ** ((2 * (simulation + 0.5)) / SIMULATIONS - 1);
+    const checked = rows.map((count) => Math.round((count * checkRows) / poolRows));
+    let found = 0;
+    const wrong = checked.map((count, tier) => {
+      const rate = (factor * (errors[tier] - (errors[tier - 1] ?? 0))) / (rows[tier] - (rows[tier - 1] ?? 0));
+      for (let row = checked[tier - 1] ?? 0; row < count; row++) found += Number(random.float() < rate);
+      return found;
+    });
+    return testTiers({ rows, checked, wrong }, target);
+  });
+  const forecasts = CANDIDATE_STARTS.map((starts) => {
+    const accepted = looks.map((tests) => tests[laxestCertified(tests, starts, delta) ?? TIERS]?.acceptable ?? 0);
+    return { checkRows, starts, chance: mean(accepted.map(Math.sign)), accepted: mean(accepted) / poolRows };
+  });
+  return forecasts[argMax(forecasts.map(({ accepted }) => accepted))];
+}
+
+/** At most half of a pool is checked. */
+export function mostCheckRows(poolRows: number): number {
+  return Math.ceil(poolRows / 2);
+}
+
+/** The fewest check rows that bring nearly all that more could. Undefined where no size makes a promise likely. */
+export function sizeForPromise(tiers: Tiers, errors: number[], target: number, delta: number): number | undefined {
+  // A stricter target needs more rows to see its few errors.
+  const scale = Math.max(1, Math.round(0.05 / (1 - target)));
+  const sizes = new Set(SIZES.map((size) => Math.min(size * scale, mostCheckRows(tiers.poolRows))));
+  const forecasts = [...sizes].map((size) => forecastLook(tiers, errors, size, target, delta));
+  const [bestChance, mostAccepted] = (["chance", "accepted"] as const).map((name) =>
+    Math.max(...forecasts.map((each) => each[name])),
+  );
+  if (bestChance < 0.25) return undefined;
+  const enough = forecasts.find(
+    ({ chance, accepted }) => chance >= 0.95 * bestChance && accepted >= ENOUGH * mostAccepted,
+  );
+  return (enough ?? forecasts[forecasts.length - 1]).checkRows;
+}
+
+/** Errors fall roughly as labels^−0.35: the public tasks' learning curves have exponents from 0.2 to 0.5. */
+export function errorsWithMoreLabels(errors: number[], labels: number, more: number): number[] {
+  return errors.map((count) => count * (1 + more / labels) ** -0.35);
+}

@@ -1,0 +1,119 @@
+import { statSync } from "node:fs";
+import { copyKey } from "../../analysis/copies.ts";
+import { labelKey } from "../../analysis/labels.ts";
+import type { RowOutcome } from "../../analysis/policy/roles.ts";
+import type { Guesses } from "../../analysis/policy/labelling.ts";
+import type { Sheet } from "../../analysis/policy/sheet.ts";
+import { digestFiles } from "../../common/digest.ts";
+import { InputError } from "../../common/errors.ts";
+import { ADDED, readSheetFile, type SheetForm } from "../../formats/labelling/sheet-file.ts";
+import { tableWriter, type Table } from "../../formats/tables/write.ts";
+import { checkNotInputs } from "../../formats/whole-files.ts";
+import { labellingFields, type Labelling } from "../../store/labellings.ts";
+import { isRemembered, remember } from "../../store/memos.ts";
+import type { Workspace } from "../../store/workspace.ts";
+
+export interface Outputs {
+  out?: string;
+  /** Where the most informative rows go. */
+  toLabel?: string;
+}
+
+interface Labelled {
+  form: SheetForm;
+  rows: { text: string; label: string | null }[];
+}
+
+const pairOf = ({ text, label }: Labelled["rows"][number]) => `${labelKey(label ?? "")}\n${copyKey(text)}`;
+
+async function holdsNothingNew(path: string, { form, rows }: Labelled): Promise<boolean> {
+  const known = new Set(rows.map(pairOf));
+  const there = await readSheetFile(path, { text: form.text.join(), label: form.label }).catch(() => undefined);
+  return (
+    there !== undefined &&
+    there.isOurs &&
+    there.form.columns.every((column) => form.columns.includes(column)) &&
+    there.rows.every((row) => row.label === null || known.has(pairOf(row)))
+  );
+}
+
+/** An output may replace an earlier one, but never an input, someone else's file, or labels that are only there. */
+export async function checkOutputs(
+  workspace: Workspace,
+  { out, toLabel }: Outputs,
+  inputs: (string | undefined)[],
+  labelled: Labelled,
+): Promise<void> {
+  const paths = [out ?? [], toLabel ?? []].flat();
+  checkNotInputs(paths, [...inputs, workspace.name]);
+  if (paths.length > new Set(paths).size) throw new InputError("--out and --to-label must be different files.");
+  for (const path of paths) {
+    tableWriter(path);
+    if (
+      !statSync(path, { throwIfNoEntry: false })?.size ||
+      isRemembered(workspace, ["written", await digestFiles([path])])
+    )
+      continue;
+    if (!(await holdsNothingNew(path, labelled)))
+      throw new InputError(
+        `${path} holds labels or other work that writing over it would lose. To go on from it, give it as the input. Else choose another name.`,
+      );
+  }
+}
+
+async function write(workspace: Workspace, path: string, table: Table): Promise<void> {
+  await tableWriter(path)(table);
+  await remember(workspace, ["written", await digestFiles([path])], () => Promise.resolve(true));
+}
+
+/** The user's rows, with `predicted`, `confidence` and `decision` after them. */
+export function writeLabelled(
+  workspace: Workspace,
+  path: string,
+  { id, form }: Labelling,
+  sheet: Sheet,
+  outcomes: RowOutcome[],
+  guesses: Guesses,
+): Promise<void> {
+  const [predicted, confidence, decision] = ADDED.map((name) => form.prefix + name);
+  const spellings = new Map(guesses.classes.map((name) => [labelKey(name), name]));
+  const rows = () =>
+    labellingFields(workspace, id).map((fields, row) => {
+      const [{ text }, outcome] = [sheet.rows[row], outcomes[row]];
+      const guess = outcome.decision !== "check" && text !== null && text < guesses.picks.length ? text : undefined;
+      const { known, filledIn } = outcome;
+      return {
+        ...fields,
+        [form.label]: filledIn ?? (Object.hasOwn(fields, form.label) ? fields[form.label] : null),
+        [predicted]:
+          known !== undefined
+            ? (spellings.get(labelKey(known)) ?? known)
+            : guess === undefined
+              ? null
+              : guesses.classes[guesses.picks[guess]],
+        [confidence]: known !== undefined ? 1 : guess === undefined ? null : guesses.confidence[guess],
+        [decision]: outcome.decision,
+      };
+    });
+  return write(workspace, path, {
+    columns: [...form.columns, predicted, confidence, decision],
+    rows,
+    dialect: form.dialect,
+  });
+}
+
+/** One row for each of these texts, with an empty label. */
+export function writeToLabel(
+  workspace: Workspace,
+  path: string,
+  { id, form }: Labelling,
+  sheet: Sheet,
+  texts: number[],
+): Promise<void> {
+  const wanted = new Set(texts.map((text) => sheet.rowsOf[text][0]));
+  const rows = () =>
+    labellingFields(workspace, id)
+      .filter((_, row) => wanted.has(row))
+      .map((fields) => ({ ...fields, [form.label]: null }));
+  return write(workspace, path, { columns: form.columns, rows, dialect: form.dialect });
+}

@@ -1,0 +1,188 @@
+import { existsSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { copyKey } from "../../analysis/copies.ts";
+import { labelKey } from "../../analysis/labels.ts";
+import { drawToKeep } from "../../analysis/policy/draw.ts";
+import type { LabellingSettings } from "../../analysis/policy/labelling.ts";
+import { Sheet, UNSURE } from "../../analysis/policy/sheet.ts";
+import { DEFAULTS } from "../../common/defaults.ts";
+import { InputError } from "../../common/errors.ts";
+import type { Reporter } from "../../common/progress.ts";
+import { counted, quote, quoteAll } from "../../common/wording.ts";
+import { readDescriptions } from "../../formats/about.ts";
+import { describeColumns, type ReadingOptions } from "../../formats/labelled-texts.ts";
+import { readPolicyFile } from "../../formats/labelling/policy-file.ts";
+import { readSheetFile, type FileRow, type SheetFile } from "../../formats/labelling/sheet-file.ts";
+import { readOptionList } from "../../formats/orders/option-list.ts";
+import { columnKey, lineError } from "../../formats/tables/table.ts";
+import { addAnswer, currentAnswers } from "../../store/answers.ts";
+import {
+  labellingsSized,
+  labellingTexts,
+  pickedTexts,
+  readDraw,
+  readLooks,
+  storeSheet,
+  type Labelling,
+} from "../../store/labellings.ts";
+import { addPolicy, getPolicy } from "../../store/policies.ts";
+import { atomically, withWorkspace, type Workspace } from "../../store/workspace.ts";
+import { checkOutputs, type Outputs } from "./outputs.ts";
+
+export interface LabellingSource
+  extends
+    ReadingOptions,
+    Outputs,
+    Partial<Pick<LabellingSettings, "none" | "encoder" | "target" | "delta" | "seed" | "labelsAreRandom" | "policy">> {
+  file: string;
+  options?: string;
+  descriptions?: string;
+  /** A table of texts and labels, such as `toLabel` once it is filled in. */
+  answers?: string;
+}
+
+/** Two files are one labelling where this share of the texts of each stand in the other. */
+const SAME_FILE = 0.8;
+
+function findLabelling(workspace: Workspace, { form }: SheetFile, keys: Set<string>): Labelling | undefined {
+  return labellingsSized(workspace, SAME_FILE * keys.size, keys.size / SAME_FILE).find(
+    (known) =>
+      columnKey(known.form.label) === columnKey(form.label) &&
+      labellingTexts(workspace, known.id).filter((text) => keys.has(copyKey(text))).length >= SAME_FILE * keys.size,
+  );
+}
+
+/** What the command says, over what an output of Credence was made with, over the defaults. */
+async function statedSettings(workspace: Workspace, source: LabellingSource): Promise<Partial<LabellingSettings>> {
+  const { none, encoder, target, delta, seed, labelsAreRandom } = source;
+  const descriptions = source.descriptions === undefined ? undefined : await readDescriptions(source.descriptions);
+  let options = source.options === undefined ? undefined : await readOptionList(source.options);
+  let policy;
+  if (source.policy !== undefined) {
+    if (options) throw new InputError("A policy has its own options. Leave out --options.");
+    policy =
+      existsSync(source.policy) && statSync(source.policy).isFile()
+        ? await readPolicyFile(source.policy)
+        : getPolicy(workspace, source.policy);
+    addPolicy(workspace, policy);
+    options = policy.classes;
+  }
+  const stated = {
+    options,
+    descriptions,
+    none,
+    encoder: encoder ?? policy?.encoder.name,
+    target: target ?? policy?.certificate?.target,
+    delta,
+    seed,
+    labelsAreRandom,
+    policy: policy?.name,
+  };
+  return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+}
+
+/** A slip in a check row counts as a wrong answer, and so would cost part of the promise unseen. */
+function checkLabelsAreOptions(path: string, rows: FileRow[], { options, none, policy }: LabellingSettings): void {
+  if (!options || policy) return;
+  const allowed = new Set([...options, none ?? UNSURE, UNSURE].map(labelKey));
+  const stray = rows.find(({ label }) => label !== null && !allowed.has(labelKey(label)));
+  if (stray)
+    throw lineError(
+      path,
+      stray.line,
+      `the label ${quote(stray.label)} is not one of ${quoteAll(options)}. Correct it, add it to --options, name it with --none, or name another column with --label.`,
+    );
+}
+
+/** Reads a file into its labelling, which it finds by its texts, or starts. Bad input is refused before anything is fetched. */
+export function readForLabelling(
+  source: LabellingSource & { workspace: string },
+  reporter: Reporter,
+): Promise<{ id: number; encoder: string }> {
+  return withWorkspace(source.workspace, async (workspace) => {
+    const stated = await statedSettings(workspace, source);
+    const file = await readWithKnownColumns(workspace, source, stated.options, reporter);
+    const { form, isOurs } = file;
+    const returned =
+      source.answers === undefined
+        ? []
+        : (await readSheetFile(source.answers, { text: form.text.join(), label: form.label })).rows;
+    await checkOutputs(
+      workspace,
+      source,
+      [source.file, source.answers, source.options, source.descriptions, source.policy],
+      { form, rows: [...file.rows, ...returned] },
+    );
+    const keys = file.rows.map(({ text }) => copyKey(text));
+    const distinct = new Set(keys.filter(Boolean));
+    if (distinct.size === 0)
+      throw new InputError(`${source.file} has no text in ${quoteAll(form.text)}. Name the column with --text.`);
+
+    return atomically(workspace, () => {
+      const known = findLabelling(workspace, file, distinct);
+      const { encoder, target, delta, seed } = DEFAULTS;
+      const settings = {
+        encoder,
+        target,
+        delta,
+        seed,
+        labelsAreRandom: false,
+        ...(isOurs && known?.settings),
+        ...stated,
+      };
+      checkLabelsAreOptions(source.file, file.rows, settings);
+      checkLabelsAreOptions(source.answers ?? "", returned, settings);
+      const texts = known ? labellingTexts(workspace, known.id) : [];
+      const numbers = new Map(texts.map((text, number) => [copyKey(text), number]));
+      const rows = file.rows.map(({ text, ...row }, position) => {
+        if (keys[position] && !numbers.has(keys[position])) numbers.set(keys[position], texts.push(text) - 1);
+        return { ...row, text: numbers.get(keys[position]) ?? null };
+      });
+      const answers = known ? currentAnswers(workspace, known.id) : new Map<number, string>();
+      const added = returned.flatMap(({ line, text, label }): [number, string][] => {
+        const number = numbers.get(copyKey(text));
+        if (label === null || answers.get(number ?? -1) === label) return [];
+        if (number === undefined)
+          throw lineError(
+            source.answers as string,
+            line,
+            `${quote(text)} is not in ${source.file}. Leave the texts as they were written.`,
+          );
+        return [[number, label]];
+      });
+      const sheet = new Sheet(texts, rows, answers, known && pickedTexts(workspace, known.id));
+      const stored = known && readDraw(workspace, known.id);
+      const lookedAt = known
+        ? (readLooks(workspace, known.id).find(({ drawKey }) => drawKey === stored?.key)?.checks.length ?? 0)
+        : 0;
+      const draw = drawToKeep(stored, sheet, settings.seed, settings.labelsAreRandom, lookedAt);
+      const unknownChecks = draw ? 0 : rows.filter(({ mark, label }) => mark === "check" && label !== null).length;
+      if (unknownChecks > 0)
+        reporter.note(
+          `${counted(unknownChecks, "labelled check row")} are not of the draw that this workspace and seed give, so they train, and others are drawn.`,
+        );
+      if (isOurs && !known && draw === undefined && rows.every(({ mark }) => mark === "check"))
+        throw new InputError(`${source.file} holds only check rows. Give the whole file, and this one to --answers.`);
+
+      const labelling = { name: basename(source.file), origin: source.file, form, settings, textCount: distinct.size };
+      const id = storeSheet(workspace, known?.id, labelling, texts, rows, draw);
+      for (const [text, label] of added) addAnswer(workspace, id, text, label, "table");
+      return { id, encoder: settings.encoder };
+    });
+  });
+}
+
+async function readWithKnownColumns(
+  workspace: Workspace,
+  source: LabellingSource,
+  options: string[] | undefined,
+  reporter: Reporter,
+): Promise<SheetFile> {
+  const forms = labellingsSized(workspace, 0, Infinity).map(({ form }) => form);
+  const file = await readSheetFile(source.file, { ...source, options, earlier: forms }, (done) =>
+    reporter.progress({ stage: `Reading ${basename(source.file)}`, done, total: null, unit: "rows" }),
+  );
+  if (file.form.columns.length > 2 && !(source.text && source.label))
+    reporter.note(describeColumns(file.form.text, file.form.label));
+  return file;
+}

@@ -1,0 +1,169 @@
+import { batchSize, informativeRows } from "../../analysis/classifier/informative.ts";
+import { predictLogits } from "../../analysis/classifier/predictor.ts";
+import { topOf } from "../../analysis/classifier/similarity.ts";
+import type { Guesses, LabellingSummary, Policy } from "../../analysis/policy/labelling.ts";
+import { profileOf } from "../../analysis/policy/profile.ts";
+import { Roles, type RowOutcome } from "../../analysis/policy/roles.ts";
+import { DEFAULTS } from "../../common/defaults.ts";
+import { InputError } from "../../common/errors.ts";
+import type { Reporter } from "../../common/progress.ts";
+import { softmaxRows } from "../../numerics/softmax.ts";
+import { sum } from "../../numerics/vectors.ts";
+import { replaceQueue, type Queued } from "../../store/answers.ts";
+import { saveStep } from "../../store/labellings.ts";
+import { addPolicy } from "../../store/policies.ts";
+import { atomically, withWorkspace } from "../../store/workspace.ts";
+import type { ChosenEncoder } from "../embed.ts";
+import { certify, type Certification, type CheckRequest } from "./certify.ts";
+import { classify, type Classified } from "./guess.ts";
+import { openLabelling, readingsOf, type Opened } from "./open.ts";
+import { checkOutputs, writeLabelled, writeToLabel, type Outputs } from "./outputs.ts";
+import { summarise } from "./summary.ts";
+import { withTeacherAnswers } from "./teacher.ts";
+
+export interface SettleOptions extends CheckRequest, Outputs {
+  /** Rows for `toLabel`. */
+  count?: number;
+  /** Keep rows picked for the review loop to train on. */
+  train?: boolean;
+  savePolicy?: string;
+}
+
+const SUGGESTIONS = 5;
+const QUEUED_FOR_REVIEW = 300;
+
+const waitingPicks = ({ sheet }: Opened) =>
+  [...sheet.picked].filter((text) => sheet.rowsOf[text].length > 0 && !sheet.isAnswered(text));
+
+/**
+ * Picks until `wanted` rows wait for a label. A check row is as likely to be picked as any other, and then gives its
+ * label to training, so that pool and sample lose the same kind of rows.
+ */
+async function pickRows(opened: Opened, wanted: number): Promise<number[]> {
+  const { sheet, draw } = opened;
+  const count = wanted - waitingPicks(opened).length;
+  if (count <= 0) return [];
+  const { training, pool } = new Roles(sheet, draw);
+  const { predictor, vectors } = await classify(opened, training);
+  const [inPool, trains] = [new Set(pool), new Set(training)];
+  const candidates = sheet.present.filter((text) => inPool.has(text) && !trains.has(text));
+  const picked = await informativeRows(predictor, vectors, candidates, [...training, ...waitingPicks(opened)], count);
+  for (const text of picked) sheet.picked.add(text);
+  return picked;
+}
+
+async function queueOf(
+  opened: Opened,
+  { predictor, vectors, guesses }: Classified,
+  { roles }: Certification,
+  outcomes: RowOutcome[],
+): Promise<Queued[]> {
+  const { sheet } = opened;
+  const [train, check] = [
+    waitingPicks(opened),
+    [...new Set(roles.unanswered)].filter((text) => sheet.rowsOf[text].length > 0),
+  ];
+  const taken = new Set([...train, ...check]);
+  const review = sheet.present
+    .filter(
+      (text) =>
+        !taken.has(text) &&
+        !sheet.isAnswered(text) &&
+        sheet.rowsOf[text].some((row) => outcomes[row].decision === "review"),
+    )
+    .sort((first, second) => guesses.confidence[first] - guesses.confidence[second])
+    .slice(0, QUEUED_FOR_REVIEW);
+  const probabilities = softmaxRows(await predictLogits(predictor, vectors.pick([...train, ...review])));
+  const suggested = [...train, ...review].map((text, row): Queued => ({
+    purpose: row < train.length ? "train" : "review",
+    text,
+    suggestions: topOf(probabilities.row(row), SUGGESTIONS).map((label) => [
+      guesses.classes[label],
+      probabilities.at(row, label),
+    ]),
+  }));
+  return [...suggested, ...check.map((text): Queued => ({ purpose: "check", text, suggestions: [] }))];
+}
+
+function policyOf(
+  name: string,
+  { labelling, sheet, encoder, settings }: Opened,
+  { promised, draw }: Certification,
+  own: Guesses,
+): Policy {
+  const guesses = promised?.frozen ?? own;
+  const rows = sheet.rows.flatMap(({ text }) =>
+    text !== null && text < guesses.picks.length && !sheet.isLabelled(text) ? text : [],
+  );
+  return {
+    format: "credence-policy-1",
+    name,
+    savedAt: new Date().toISOString(),
+    source: labelling.name,
+    encoder: { name: encoder.name, key: encoder.key },
+    classes: guesses.classes,
+    predictor: guesses.predictor,
+    profile: profileOf(readingsOf(promised?.frozen?.usedTeacher ? own : guesses, rows), guesses.classes.length),
+    certificate: promised?.frozen
+      ? {
+          file: labelling.name,
+          at: promised.at,
+          target: promised.target,
+          delta: settings.delta,
+          threshold: promised.threshold as number,
+          accepted: sum(promised.frozen.accepted),
+          checkRows: promised.checks.length,
+          labelsDeclaredRandom: draw.declared,
+          usedTeacher: promised.frozen.usedTeacher,
+        }
+      : null,
+  };
+}
+
+/** Brings a labelling up to date with its labels: the predictor, any look that is due, the queue and the outputs. */
+export function settleLabelling(
+  request: SettleOptions & { workspace: string; id: number; encoder: ChosenEncoder },
+  reporter: Reporter,
+): Promise<LabellingSummary> {
+  return withWorkspace(request.workspace, async (workspace) => {
+    const opened = await openLabelling(workspace, request.id, request.encoder, reporter);
+    const { labelling, sheet, settings, policy } = opened;
+    if (policy && request.toLabel)
+      throw new InputError(
+        "A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.",
+      );
+    if (!request.fromFile) {
+      const rows = sheet.present.flatMap((text) =>
+        sheet.labelsOf(text).map((label) => ({ text: sheet.texts[text], label })),
+      );
+      await checkOutputs(workspace, request, [labelling.origin], { form: labelling.form, rows });
+    }
+    const { classes = [], trainingLabels = 0 } = labelling.summary ?? {};
+    const wanted = request.toLabel
+      ? (request.count ?? DEFAULTS.rowsToLabel)
+      : request.train && !policy
+        ? batchSize(classes.length, trainingLabels)
+        : 0;
+    const picked = await pickRows(opened, wanted);
+
+    const classified = await classify(opened, new Roles(sheet, opened.draw).training);
+    const { guesses, teacher } = await withTeacherAnswers(opened, classified);
+    const certification = certify(opened, classified, guesses, Boolean(teacher?.teacher), request);
+    const { draw, roles, promised, newLook } = certification;
+    const outcomes = roles.outcomes(promised?.frozen?.accepted ?? []);
+    const summary = summarise(opened, classified, guesses, teacher, certification, outcomes);
+    const queue = await queueOf(opened, classified, certification, outcomes);
+    // The look is on record before its result is shown anywhere.
+    atomically(workspace, () => {
+      saveStep(workspace, labelling, { draw, settings, picked, look: newLook, summary });
+      replaceQueue(workspace, labelling.id, queue);
+    });
+
+    if (request.out)
+      await writeLabelled(workspace, request.out, labelling, sheet, outcomes, promised?.frozen ?? guesses);
+    if (request.toLabel) await writeToLabel(workspace, request.toLabel, labelling, sheet, waitingPicks(opened));
+    if (request.savePolicy)
+      addPolicy(workspace, policyOf(request.savePolicy, opened, certification, classified.guesses));
+    return summary;
+  });
+}

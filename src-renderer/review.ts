@@ -1,0 +1,92 @@
+import { ref, shallowRef, watch, type Ref, type ShallowRef } from "vue";
+import { refreshActivity } from "./activity.ts";
+import { call, type Input, type Output } from "./api.ts";
+
+export type Mode = Input<"review.next">["mode"];
+export type Turn = Output<"review.next">;
+
+export interface Review {
+  turn: ShallowRef<Turn | undefined>;
+  /** The predictor is being fitted again, which the reviewer need not wait for. */
+  learning: Ref<boolean>;
+  error: Ref<string | undefined>;
+  answer: (label: string) => Promise<void>;
+  undo: () => Promise<void>;
+  checkMore: () => Promise<void>;
+  /** Runs once no other step of this labelling is under way. */
+  advance: (options: Omit<Input<"labellings.advance">, "id">) => Promise<void>;
+}
+
+export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
+  const turn = shallowRef<Turn>();
+  const learning = ref(false);
+  const error = ref<string>();
+  let steps: Promise<unknown> = Promise.resolve();
+  let isSaving = false;
+  /** Answers and changes of mode so far, and how many of them the last step had seen. */
+  const changes = { made: 0, seen: -1 };
+
+  const advance: Review["advance"] = (options) => {
+    const step = steps.then(() => call("labellings.advance", { id, ...options })).then(refreshActivity);
+    steps = step.catch(() => undefined);
+    return step;
+  };
+
+  async function learn(now: Mode): Promise<void> {
+    learning.value = true;
+    changes.seen = changes.made;
+    await advance({ train: now === "both" || now === "train" })
+      .catch((failure: Error) => (error.value = failure.message))
+      .finally(() => (learning.value = false));
+    // The text on show stays, so that a key press never lands on another.
+    if (turn.value?.row) considerLearning();
+    else await ask((now) => call("review.next", { id, mode: now }));
+  }
+
+  function considerLearning(): void {
+    if (mode.value && turn.value?.needsAdvance && !learning.value && changes.seen < changes.made)
+      void learn(mode.value);
+  }
+
+  async function ask(request: (now: Mode) => Promise<Turn>): Promise<void> {
+    if (isSaving || !mode.value) return;
+    isSaving = true;
+    try {
+      turn.value = await request(mode.value);
+      considerLearning();
+    } catch (failure) {
+      error.value = (failure as Error).message;
+    } finally {
+      isSaving = false;
+    }
+  }
+
+  const change = (request: (now: Mode) => Promise<Turn>) => {
+    changes.made++;
+    error.value = undefined;
+    return ask(request);
+  };
+
+  watch(mode, (now) =>
+    now ? change((now) => call("review.next", { id, mode: now })) : advance({}).catch(() => undefined),
+  );
+
+  return {
+    turn,
+    learning,
+    error,
+    advance,
+    checkMore: async () => {
+      await advance({ goOn: true }).catch((failure: Error) => (error.value = failure.message));
+      if (mode.value === "both" || mode.value === "check")
+        await change((now) => call("review.next", { id, mode: now }));
+      else mode.value = "both";
+    },
+    undo: () => change((now) => call("review.undo", { id, mode: now })),
+    answer: async (label) => {
+      const row = turn.value?.row;
+      if (row)
+        await change((now) => call("review.answer", { id, mode: now, text: row.text, purpose: row.purpose, label }));
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { expect } from "vitest";
+import { newWorkspace, scratch } from "../support/scratch.ts";
+import { credenceJson } from "../support/cli.ts";
+import { accuracyOf, having, readCsv, tickets, truthOf, writeCsv } from "../support/tickets.ts";
+import { browserTest, openWorkbench } from "../support/workbench.ts";
+
+const MARKUP = " <img src=x onerror=alert(1)>";
+
+browserTest("a file is labelled, reviewed by keyboard until it is certified, and exported", async () => {
+  const [folder, workspace] = [scratch(), newWorkspace()];
+  const file = writeCsv(
+    join(folder, "tickets.csv"),
+    tickets.slice(0, 500).map((row) => ({ ...row, text: row.text + MARKUP })),
+  );
+  const plain = (row) => ({ ...row, text: row.text.replace(MARKUP, "") });
+  const { page, problems } = await openWorkbench(workspace);
+  await page.getByRole("button", { name: "Label a file" }).click();
+  await page.getByLabel("Table of texts").fill(file);
+  await page.getByLabel("Accuracy to promise").fill("85");
+  await page.getByRole("button", { name: "Start labelling" }).click();
+  await page.getByText(/Forecast: a \d+% chance of a promise/).waitFor();
+  await page.getByRole("button", { name: "Start reviewing" }).click();
+
+  const shown = page.locator("blockquote");
+  const answer = async () => {
+    const text = await shown.innerText();
+    const isBlind = await page.getByText("Blind check").isVisible();
+    expect((await page.getByRole("listbox").innerText()).includes("%")).toBe(!isBlind);
+    await page.keyboard.insertText(truthOf(plain({ text })));
+    await page.keyboard.press("Enter");
+    await page.getByText(text, { exact: true }).and(shown).waitFor({ state: "detached" });
+    return { text, isBlind };
+  };
+
+  const { text } = await answer();
+  await page.keyboard.press("Control+z");
+  await page.getByText(text, { exact: true }).waitFor();
+  const turns = [];
+  while (
+    !(await page
+      .getByText(/^0 check texts|At least 85%/)
+      .first()
+      .isVisible())
+  )
+    turns.push(await answer());
+  await page.getByText(/At least 85% of these \d+ accepted rows/).waitFor();
+  expect(new Set(turns.map(({ isBlind }) => isBlind))).toEqual(new Set([true, false]));
+  expect((await credenceJson(["labellings", "show", 1, "--workspace", workspace])).looks).toBe(1);
+
+  await page.getByRole("button", { name: "Export the table" }).click();
+  await page.getByRole("button", { name: "Save", exact: true }).click();
+  await page.getByText(/^Wrote /).waitFor();
+  const table = readCsv(join(folder, "tickets-labelled.csv")).map(plain);
+  const given = having("given", table);
+  expect(given.map(({ label }) => label)).toEqual(given.map(truthOf));
+  expect(given).toHaveLength(140 + turns.length);
+  expect(accuracyOf(having("accept", table))).toBeGreaterThanOrEqual(0.85);
+  expect(await page.locator("main img").count()).toBe(0);
+  expect(problems).toEqual([]);
+});
