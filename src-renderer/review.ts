@@ -39,8 +39,10 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
       .catch((failure: Error) => (error.value = failure.message))
       .finally(() => (learning.value = false));
     // The text on show stays, so that a key press never lands on another.
-    if (turn.value?.row) considerLearning();
-    else await ask((now) => call("review.next", { id, mode: now }));
+    const shown = turn.value;
+    const next = await call("review.next", { id, mode: mode.value ?? now }).catch(() => shown);
+    if (next && turn.value === shown) turn.value = { ...next, row: shown?.row ?? next.row };
+    considerLearning();
   }
 
   function considerLearning(): void {

@@ -1,5 +1,5 @@
 import { Abstention, type AbstentionOutcome } from "../analysis/abstention/evaluate.ts";
-import { ABSTENTION_METHODS, type AbstentionMethod } from "../analysis/orders/methods.ts";
+import type { AbstentionMethod } from "../analysis/orders/methods.ts";
 import type { Inconsistency } from "../analysis/abstention/features.ts";
 import { orderAccuracies } from "../analysis/orders/compare.ts";
 import type { OrderScores } from "../analysis/orders/order-scores.ts";
@@ -72,7 +72,8 @@ async function fitInconsistency(
   estimation: OrderScores | undefined,
   application: OrderScores,
   reporter: Reporter,
-): Promise<Inconsistency> {
+): Promise<Inconsistency | undefined> {
+  if (application.orders.length === 1) return undefined;
   if (!estimation) throw new InputError("Give --gmm-result-path, or estimation data to fit the mixture on.");
   const scenario = likelyScenario(application);
   reporter.note(`With no --gmm-result-path, the mixture is fitted as "gmm ${scenario}" fits it by default.`);
@@ -101,7 +102,7 @@ export async function abstain(request: AbstainRequest, reporter: Reporter): Prom
       ? await fitInconsistency(estimation, application, reporter)
       : await readInconsistency(gmmResultPath, application, digestOf(application));
   const obstacle = estimation ? unusableLabels(estimation) : "There is no estimation data";
-  if (obstacle) reporter.note(`${obstacle}, so no threshold can be searched. Only GMM and Cons Pre decline rows.`);
+  if (obstacle) reporter.note(`${obstacle}, so no threshold can be searched. ${inconsistency ? "Only GMM and Cons Pre decline" : "No method declines"} rows.`);
   else if (inSample)
     reporter.note("The thresholds are searched on the rows that are reported, which flatters R-Acc and A-F1.");
 
@@ -115,7 +116,7 @@ export async function abstain(request: AbstainRequest, reporter: Reporter): Prom
     });
     return abstention.outcomes(order);
   });
-  const comparison = ABSTENTION_METHODS.map((method, index) =>
+  const comparison = abstention.methods.map((method, index) =>
     summarise(
       abstention,
       method,

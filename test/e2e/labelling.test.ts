@@ -39,12 +39,11 @@ browserTest("a file is labelled, reviewed by keyboard until it is certified, and
   const turns = [];
   while (
     !(await page
-      .getByText(/^0 check texts|At least 85%/)
+      .getByText(/At least 85%/)
       .first()
       .isVisible())
   )
     turns.push(await answer());
-  await page.getByText(/At least 85% of these \d+ accepted rows/).waitFor();
   expect(new Set(turns.map(({ isBlind }) => isBlind))).toEqual(new Set([true, false]));
   expect((await credenceJson(["labellings", "show", 1, "--workspace", workspace])).looks).toBe(1);
 

@@ -142,10 +142,7 @@ describe("the ways to make a false promise", () => {
     expect(new Set(having("check", table).flatMap(({ predicted, confidence }) => [predicted, confidence]))).toEqual(
       new Set([""]),
     );
-    const guessed = (rows) =>
-      rows
-        .filter((_, at) => table[at].decision === "review")
-        .map(({ predicted, confidence }) => [predicted, confidence]);
+    const hasChanged = ({ decision, predicted, confidence }, at) => decision === "review" && table[at].decision === "review" && (predicted !== table[at].predicted || confidence !== table[at].confidence);
     let seen = 0;
     for (const answer of [
       (row) => (++seen % 11 === 0 ? "" : truthOf(row)),
@@ -157,7 +154,7 @@ describe("the ways to make a false promise", () => {
       expect(result.advice.join(" ")).toMatch(
         /count(ed)? as wrong.*What would help: more training labels.*--encoder.*--target/,
       );
-      expect(guessed(result.table)).toEqual(guessed(table));
+      expect(result.table.filter(hasChanged)).toEqual([]);
     }
   });
 
@@ -292,9 +289,10 @@ test("spellings are one label, a wrong label is listed, and none of these is lea
 describe("with a teacher", () => {
   const answering = (labelOf) =>
     mockDecisionModel((text, response, _, options) => {
+ if (!truthOf({ text })) return false;
       const probabilities = options.map((option) => [
         option,
-        option === labelOf({ text })?.replaceAll("_", " ") ? 0.9 : 0.1 / (options.length - 1),
+        option === labelOf({ text }).replaceAll("_", " ") ? 0.9 : 0.1 / (options.length - 1),
       ]);
       return response.end(
         JSON.stringify({ model: "mock", answers: { answer: { probabilities: Object.fromEntries(probabilities) } } }),

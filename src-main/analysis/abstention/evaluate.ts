@@ -1,4 +1,5 @@
 import { auroc, aurocDifference, type Placements } from "../../numerics/auroc.ts";
+import { Matrix } from "../../numerics/matrix.ts";
 import { averageProbabilities } from "../orders/baselines.ts";
 import { ABSTENTION_METHODS, type AbstentionMethod } from "../orders/methods.ts";
 import type { OrderScores } from "../orders/order-scores.ts";
@@ -18,18 +19,23 @@ export interface AbstentionOutcome {
   curve: OperatingPoint[];
 }
 
+const FOR_ONE_ORDER: AbstentionMethod[] = ["Conf", "Ent", "Pooled"];
+
 const signOf = (method: AbstentionMethod) => (CONFIDENCES.includes(method) ? -1 : 1);
 
 /** Chooses thresholds on the estimation rows, which must have usable labels, and measures them on the application rows. */
 export class Abstention {
+  /** Without a mixture, which needs several orders, only those that read one order's answer. */
+  readonly methods: readonly AbstentionMethod[];
   readonly features: Record<AbstentionMethod, Feature>;
   readonly #data: OrderScores;
   readonly #mixtureThreshold: number;
   readonly #estimation:
     { data: OrderScores; features: ReturnType<typeof scoreFeatures>; averageWinners: Int32Array } | undefined;
 
-  constructor(application: OrderScores, inconsistency: Inconsistency, estimation: OrderScores | undefined) {
-    const { feature, threshold } = mixtureFeature(inconsistency);
+  constructor(application: OrderScores, inconsistency: Inconsistency | undefined, estimation: OrderScores | undefined) {
+    const { feature, threshold } = mixtureFeature(inconsistency ?? { scores: new Matrix(0, 1), thresholds: [] });
+    this.methods = inconsistency ? ABSTENTION_METHODS : FOR_ONE_ORDER;
     this.features = { GMM: feature, ...scoreFeatures(application) };
     this.#data = application;
     this.#mixtureThreshold = threshold;
@@ -50,7 +56,7 @@ export class Abstention {
     const data = this.#data;
     const labelled = data.labelledRows;
     let mixturePlacements: Placements | undefined;
-    return ABSTENTION_METHODS.map((method) => {
+    return this.methods.map((method) => {
       const threshold = this.#threshold(method, order);
       const isRight = (row: number) => data.winner(row, order) === data.gold[row];
       const tradeOff =

@@ -22,7 +22,9 @@ const SIMULATIONS = 120;
 /** The evidence corrects the confidences as if these had been seen to hold on this many rows. */
 const PRIOR_ROWS = 30;
 /** How far the true error rates may be from the forecast ones, as a factor either way. */
-const DOUBT = 1.6;
+const DOUBT = 2.5;
+/** No errors among a few sure rows does not mean that there are none, so this many more are supposed. */
+const UNSEEN_ERRORS = 1.2;
 
 const CANDIDATE_STARTS = [0.06, 0.1, 0.16, 0.24, 0.34, 0.46, 0.6, 0.76].map(
   (middle): Starts => [[0.6 * middle, 0.2], [middle, 0.6], [1.3 * middle, 0.2]], // prettier-ignore
@@ -39,7 +41,7 @@ export function expectedErrors(tiers: Tiers, { confidence, wrong }: Evidence): n
   let most = 0;
   return tiers.claimedErrors.map(
     (claimed, tier) =>
-      (most = Math.max(most, claimed / 2, claimed + (tiers.rows[tier] * surplus[tier]) / (seen[tier] + PRIOR_ROWS))),
+      (most = Math.max(most, claimed / 2, claimed + (tiers.rows[tier] * (surplus[tier] + UNSEEN_ERRORS)) / (seen[tier] + PRIOR_ROWS))),
   );
 }
 

@@ -4,6 +4,7 @@ import { topOf } from "../../analysis/classifier/similarity.ts";
 import type { Guesses, LabellingSummary, Policy } from "../../analysis/policy/labelling.ts";
 import { profileOf } from "../../analysis/policy/profile.ts";
 import { Roles, type RowOutcome } from "../../analysis/policy/roles.ts";
+import { isChecked } from "../../analysis/policy/schedule.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
@@ -120,50 +121,52 @@ function policyOf(
   };
 }
 
-/** Brings a labelling up to date with its labels: the predictor, any look that is due, the queue and the outputs. */
-export function settleLabelling(
-  request: SettleOptions & { workspace: string; id: number; encoder: ChosenEncoder },
-  reporter: Reporter,
-): Promise<LabellingSummary> {
+/** Fits, takes any look that is due, and saves the result with the review queue. */
+async function step(opened: Opened, picked: number[], request: CheckRequest) {
+  const { workspace, labelling, sheet, settings } = opened;
+  const classified = await classify(opened, new Roles(sheet, opened.draw).training);
+  const { guesses, teacher } = await withTeacherAnswers(opened, classified);
+  const certification = certify(opened, classified, guesses, Boolean(teacher?.teacher), request);
+  const { draw, roles, promised, newLook } = certification;
+  const outcomes = roles.outcomes(promised?.frozen?.accepted ?? []);
+  const summary = summarise(opened, classified, guesses, teacher, certification, outcomes);
+  const queue = await queueOf(opened, classified, certification, outcomes);
+  // The look is on record before its result is shown anywhere.
+  atomically(workspace, () => {
+    saveStep(workspace, labelling, { draw, settings, picked, look: newLook, summary });
+    replaceQueue(workspace, labelling.id, queue);
+  });
+  return { own: classified.guesses, shown: promised?.frozen ?? guesses, certification, outcomes, summary };
+}
+
+function rowsToPick({ labelling, policy }: Opened, { toLabel, count, train }: SettleOptions): number {
+  if (toLabel && policy) throw new InputError("A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.");
+  if (toLabel) return count ?? DEFAULTS.rowsToLabel;
+  return train && !policy ? batchSize(labelling.summary?.classes.length ?? 0, labelling.summary?.trainingLabels ?? 0) : 0;
+}
+
+/** Brings a labelling up to date with its labels, and writes what was asked for. */
+export function settleLabelling(request: SettleOptions & { workspace: string; id: number; encoder: ChosenEncoder }, reporter: Reporter): Promise<LabellingSummary> {
   return withWorkspace(request.workspace, async (workspace) => {
-    const opened = await openLabelling(workspace, request.id, request.encoder, reporter);
-    const { labelling, sheet, settings, policy } = opened;
-    if (policy && request.toLabel)
-      throw new InputError(
-        "A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.",
-      );
+    const open = () => openLabelling(workspace, request.id, request.encoder, reporter);
+    let opened = await open();
     if (!request.fromFile) {
-      const rows = sheet.present.flatMap((text) =>
-        sheet.labelsOf(text).map((label) => ({ text: sheet.texts[text], label })),
-      );
+      const { sheet, labelling } = opened;
+      const rows = sheet.present.flatMap((text) => sheet.labelsOf(text).map((label) => ({ text: sheet.texts[text], label })));
       await checkOutputs(workspace, request, [labelling.origin], { form: labelling.form, rows });
     }
-    const { classes = [], trainingLabels = 0 } = labelling.summary ?? {};
-    const wanted = request.toLabel
-      ? (request.count ?? DEFAULTS.rowsToLabel)
-      : request.train && !policy
-        ? batchSize(classes.length, trainingLabels)
-        : 0;
-    const picked = await pickRows(opened, wanted);
+    const wanted = rowsToPick(opened, request);
+    // A pick may take a check row and so put the look off, so a look that is due comes first.
+    if (wanted > 0 && isChecked(opened.sheet, new Roles(opened.sheet, opened.draw), request.fromFile ?? false)) {
+      await step(opened, [], { fromFile: request.fromFile });
+      opened = await open();
+    }
+    const { own, shown, certification, outcomes, summary } = await step(opened, await pickRows(opened, wanted), request);
 
-    const classified = await classify(opened, new Roles(sheet, opened.draw).training);
-    const { guesses, teacher } = await withTeacherAnswers(opened, classified);
-    const certification = certify(opened, classified, guesses, Boolean(teacher?.teacher), request);
-    const { draw, roles, promised, newLook } = certification;
-    const outcomes = roles.outcomes(promised?.frozen?.accepted ?? []);
-    const summary = summarise(opened, classified, guesses, teacher, certification, outcomes);
-    const queue = await queueOf(opened, classified, certification, outcomes);
-    // The look is on record before its result is shown anywhere.
-    atomically(workspace, () => {
-      saveStep(workspace, labelling, { draw, settings, picked, look: newLook, summary });
-      replaceQueue(workspace, labelling.id, queue);
-    });
-
-    if (request.out)
-      await writeLabelled(workspace, request.out, labelling, sheet, outcomes, promised?.frozen ?? guesses);
+    const { labelling, sheet } = opened;
+    if (request.out) await writeLabelled(workspace, request.out, labelling, sheet, outcomes, shown);
     if (request.toLabel) await writeToLabel(workspace, request.toLabel, labelling, sheet, waitingPicks(opened));
-    if (request.savePolicy)
-      addPolicy(workspace, policyOf(request.savePolicy, opened, certification, classified.guesses));
+    if (request.savePolicy) addPolicy(workspace, policyOf(request.savePolicy, opened, certification, own));
     return summary;
   });
 }
