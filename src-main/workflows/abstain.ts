@@ -102,7 +102,10 @@ export async function abstain(request: AbstainRequest, reporter: Reporter): Prom
       ? await fitInconsistency(estimation, application, reporter)
       : await readInconsistency(gmmResultPath, application, digestOf(application));
   const obstacle = estimation ? unusableLabels(estimation) : "There is no estimation data";
-  if (obstacle) reporter.note(`${obstacle}, so no threshold can be searched. ${inconsistency ? "Only GMM and Cons Pre decline" : "No method declines"} rows.`);
+  if (obstacle)
+    reporter.note(
+      `${obstacle}, so no threshold can be searched. ${inconsistency ? "Only GMM and Cons Pre decline" : "No method declines"} rows.`,
+    );
   else if (inSample)
     reporter.note("The thresholds are searched on the rows that are reported, which flatters R-Acc and A-F1.");
 

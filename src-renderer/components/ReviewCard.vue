@@ -152,6 +152,11 @@ li {
   border-radius: 6px;
   cursor: pointer;
 }
+li kbd {
+  width: 22px;
+  padding: 0;
+  text-align: center;
+}
 li span:first-of-type {
   flex: 1;
   overflow-wrap: anywhere;

@@ -69,61 +69,63 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
     </header>
     <NAlert v-if="saved" type="success" closable @close="saved = undefined">{{ saved }}</NAlert>
     <DecisionBar :labelling="labelling" />
-    <section class="panel stack" aria-label="Review">
-      <PanelHead title="Label rows" hint="Credence picks them, and saves every answer at once.">
-        <div v-if="mode" class="row">
-          <NRadioGroup v-model:value="mode" size="small">
-            <NRadioButton v-for="(name, value) in MODES" :key="value" :value="value">{{ name }}</NRadioButton>
-          </NRadioGroup>
-          <NButton size="small" @click="mode = undefined">Stop</NButton>
-        </div>
-        <NButton
-          v-else
-          type="primary"
-          @click="mode = labelling.nextLook ? 'both' : labelling.certified ? 'review' : 'train'"
-          >Start reviewing</NButton
-        >
-      </PanelHead>
-      <NAlert v-if="error" type="error">{{ error }}</NAlert>
-      <template v-if="mode && turn">
-        <ReviewCard
-          v-if="turn.row"
-          :row="turn.row"
-          :classes="classes"
-          :takes-new-labels="labelling.takesNewLabels"
-          @answer="give"
-          @undo="undo"
-        />
-        <div v-else class="row idle">
-          <template v-if="learning"><NSpin size="small" />Choosing the next rows…</template>
-          <template v-else>No row of this kind is waiting.</template>
-        </div>
-        <div class="row spread small muted">
-          <div class="row">
-            <kbd>↑</kbd><kbd>↓</kbd><kbd>Enter</kbd> answer
-            <NButton text size="tiny" :disabled="!turn.row" @click="answer('?')"><kbd>?</kbd>&nbsp;unsure</NButton>
-            <NButton text size="tiny" :disabled="!turn.canUndo" @click="undo"><kbd>Ctrl Z</kbd>&nbsp;undo</NButton>
+    <div class="stack" :class="{ reviewing: mode }">
+      <section class="panel stack promise" aria-label="Promise">
+        <p class="finding">{{ labelling.report.findings[0] }}</p>
+        <p v-for="finding in labelling.report.findings.slice(1)" :key="finding">{{ finding }}</p>
+        <p class="small muted">{{ labelling.report.notes.join(" ") }}</p>
+      </section>
+      <section class="panel stack" aria-label="Review">
+        <PanelHead title="Label rows" hint="Credence picks them, and saves every answer at once.">
+          <div v-if="mode" class="row">
+            <NRadioGroup v-model:value="mode" size="small">
+              <NRadioButton v-for="(name, value) in MODES" :key="value" :value="value">{{ name }}</NRadioButton>
+            </NRadioGroup>
+            <NButton size="small" @click="mode = undefined">Stop</NButton>
           </div>
-          <div class="row">
-            <span v-if="learning">Learning from your answers…</span>
-            <span>{{ progress }}</span>
-            <NButton
-              v-if="!labelling.nextLook && labelling.looks > 0 && labelling.review > 0"
-              text
-              type="primary"
-              size="tiny"
-              @click="checkMore"
-              >Plan another look</NButton
-            >
+          <NButton
+            v-else
+            type="primary"
+            @click="mode = labelling.nextLook ? 'both' : labelling.certified ? 'review' : 'train'"
+            >Start reviewing</NButton
+          >
+        </PanelHead>
+        <NAlert v-if="error" type="error">{{ error }}</NAlert>
+        <template v-if="mode && turn">
+          <ReviewCard
+            v-if="turn.row"
+            :row="turn.row"
+            :classes="classes"
+            :takes-new-labels="labelling.takesNewLabels"
+            @answer="give"
+            @undo="undo"
+          />
+          <div v-else class="row idle">
+            <template v-if="learning"><NSpin size="small" />Choosing the next rows…</template>
+            <template v-else>No row of this kind is waiting.</template>
           </div>
-        </div>
-      </template>
-    </section>
-    <section class="panel stack promise" aria-label="Promise">
-      <p class="finding">{{ labelling.report.findings[0] }}</p>
-      <p v-for="finding in labelling.report.findings.slice(1)" :key="finding">{{ finding }}</p>
-      <p class="small muted">{{ labelling.report.notes.join(" ") }}</p>
-    </section>
+          <div class="row spread small muted">
+            <div class="row">
+              <kbd>↑</kbd><kbd>↓</kbd><kbd>Enter</kbd> answer
+              <NButton text size="tiny" :disabled="!turn.row" @click="answer('?')"><kbd>?</kbd>&nbsp;unsure</NButton>
+              <NButton text size="tiny" :disabled="!turn.canUndo" @click="undo"><kbd>Ctrl Z</kbd>&nbsp;undo</NButton>
+            </div>
+            <div class="row">
+              <span v-if="learning">Learning from your answers…</span>
+              <span>{{ progress }}</span>
+              <NButton
+                v-if="!labelling.nextLook && labelling.looks > 0 && labelling.review > 0"
+                text
+                type="primary"
+                size="tiny"
+                @click="checkMore"
+                >Plan another look</NButton
+              >
+            </div>
+          </div>
+        </template>
+      </section>
+    </div>
     <ReportPanel v-for="table in labelling.report.tables" :key="table.title" :table="table" />
     <SaveDialog
       v-if="saving === 'table'"
@@ -156,5 +158,9 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
 }
 .promise {
   gap: 8px;
+}
+/* Its height changes as the labels come, which must not move the text under review. */
+.reviewing .promise {
+  order: 1;
 }
 </style>

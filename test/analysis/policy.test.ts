@@ -21,7 +21,9 @@ const sample = (count, size, random) => randomOrder(count, random).take(size).to
 
 test("the hypergeometric distribution equals scipy's", () => {
   for (const [seen, population, marked, draws, expected] of fixture("worth.json").hypergeometric)
-    expect(Math.abs(hypergeometricCdf(seen, population, marked, draws) - expected)).toBeLessThanOrEqual(1e-7 * expected);
+    expect(Math.abs(hypergeometricCdf(seen, population, marked, draws) - expected)).toBeLessThanOrEqual(
+      1e-7 * expected,
+    );
 });
 
 describe("the certificate", () => {

@@ -142,7 +142,10 @@ describe("the ways to make a false promise", () => {
     expect(new Set(having("check", table).flatMap(({ predicted, confidence }) => [predicted, confidence]))).toEqual(
       new Set([""]),
     );
-    const hasChanged = ({ decision, predicted, confidence }, at) => decision === "review" && table[at].decision === "review" && (predicted !== table[at].predicted || confidence !== table[at].confidence);
+    const hasChanged = ({ decision, predicted, confidence }, at) =>
+      decision === "review" &&
+      table[at].decision === "review" &&
+      (predicted !== table[at].predicted || confidence !== table[at].confidence);
     let seen = 0;
     for (const answer of [
       (row) => (++seen % 11 === 0 ? "" : truthOf(row)),
@@ -152,7 +155,7 @@ describe("the ways to make a false promise", () => {
       const result = await desk().label(checked(table, answer));
       expect(result).toMatchObject({ certified: false, accepted: 0, looks: 1, trainingLabels: 140 });
       expect(result.advice.join(" ")).toMatch(
-        /count(ed)? as wrong.*What would help: more training labels.*--encoder.*--target/,
+        /count(ed)? as wrong.*What would help: more training labels.*a better encoder, or a lower target/,
       );
       expect(result.table.filter(hasChanged)).toEqual([]);
     }
@@ -289,7 +292,7 @@ test("spellings are one label, a wrong label is listed, and none of these is lea
 describe("with a teacher", () => {
   const answering = (labelOf) =>
     mockDecisionModel((text, response, _, options) => {
- if (!truthOf({ text })) return false;
+      if (!truthOf({ text })) return false;
       const probabilities = options.map((option) => [
         option,
         option === labelOf({ text }).replaceAll("_", " ") ? 0.9 : 0.1 / (options.length - 1),

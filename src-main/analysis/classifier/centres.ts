@@ -9,6 +9,8 @@ import { classCentres } from "./similarity.ts";
 export interface Centres {
   directions: Matrix32;
   offsets: number[];
+  /** Each point's probabilities, as it and its neighbours see them. Absent where the centres did not move. */
+  beliefs?: Matrix32;
 }
 
 // Chosen on training and validation rows: see "The predictor" in docs/labelling.md.
@@ -92,9 +94,10 @@ export async function movedCentres(
   for (let round = 0; ; round++) {
     const memberships = softmaxRows(await rowProducts(points, directions), SHARPNESS);
     const factors = balance(memberships, expected);
+    const beliefs = meanOfNeighbours(memberships, neighbours);
     if (round === ROUNDS[gold.length < starts.rows ? "unlabelled" : "labelled"])
-      return { directions, offsets: factors.map((factor) => Math.log(factor * factors.length) / SHARPNESS) };
-    directions = await weightedSums(meanOfNeighbours(memberships, neighbours), points);
+      return { directions, offsets: factors.map((factor) => Math.log(factor * factors.length) / SHARPNESS), beliefs };
+    directions = await weightedSums(beliefs, points);
     const agreement = mean(counts.map((_, label) => dot(toUnitLength(directions.row(label)), starts.row(label))));
     const trust = Math.min(1.5, Math.max(0.01, agreement / USUAL_AGREEMENT) ** 4) / (1 + 2 * skew);
     counts.forEach((count, label) => {

@@ -48,7 +48,7 @@ export async function informativeRows(
   if (!isEarly) {
     const probabilities = softmaxRows(await predictLogits(predictor, vectors.pick(rows)));
     const doubts = rows.map((_, row) => -leadOf(probabilities.row(row)));
-    const doubtful = new Set(topOf(doubts, DOUBTFUL_PER_PICK * count));
+    const doubtful = new Set(topOf(doubts, Math.max(2 * count, Math.min(DOUBTFUL_PER_PICK * count, rows.length / 4))));
     rows = rows.filter((_, row) => doubtful.has(row));
   }
   const taken = around(predictor.mean, vectors.pick(isEarly ? labelled : []));

@@ -43,6 +43,7 @@ interface Parts {
 export const MIN_LABELS_TO_CALIBRATE = 30;
 const FOLDS = 4;
 const INVERSE_PENALTY = 10;
+const CLUSTERS_INVERSE_PENALTY = 3;
 const TOLERANCE = 3e-5;
 const CENTRE_SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 /** Brings cosines to the scale of the regression's logits. */
@@ -86,23 +87,25 @@ async function fitParts(
   const targets = [...named, ...used.map((row) => gold[row])];
   const seen = new Set(targets);
   const known = classes.filter((label) => seen.has(label));
-  const features = Matrix.stack(names.pick(named), rows.pick(used));
-  const regression = await fitLogistic(
-    features,
-    targets.map((label) => known.indexOf(label)),
-    known.length,
-    INVERSE_PENALTY,
-    TOLERANCE,
-  );
 
   const placed = known.filter((label) => label !== none);
   const inScope = used.filter((row) => gold[row] !== none);
-  const { directions, offsets } = await movedCentres(
+  const { directions, offsets, beliefs } = await movedCentres(
     landscape,
     names.pick(placed),
     rows.pick(inScope),
     inScope.map((row) => placed.indexOf(gold[row])),
   );
+  // With no labels, the regression learns from the clusters instead.
+  const regression = await (beliefs && used.length === 0
+    ? fitLogistic(landscape.points, beliefs, known.length, CLUSTERS_INVERSE_PENALTY, 3 * TOLERANCE)
+    : fitLogistic(
+        Matrix.stack(names.pick(named), rows.pick(used)),
+        targets.map((label) => known.indexOf(label)),
+        known.length,
+        INVERSE_PENALTY,
+        TOLERANCE,
+      ));
   const unplaced = (label: number) => (seen.has(label) ? COSINE_SCALE * NONE_COSINE : NEVER);
   return {
     regression: spread(regression, known, names.rows, 1, () => NEVER),
@@ -203,7 +206,7 @@ export async function fitPredictor(
   const training = { ...given, names, rows: around(landscape.mean, given.rows) };
 
   const checked = gold.length >= MIN_LABELS_TO_CALIBRATE ? await crossValidate(landscape, training, onFit) : undefined;
-  const blend = checked?.blend ?? { centreShare: gold.length > 0 ? 0.6 : 1, temperature: 0.5, shift: 0 };
+  const blend = checked?.blend ?? { centreShare: gold.length > 0 ? 0.6 : 0.3, temperature: 0.5, shift: 0 };
   const { regression, centres } = await fitParts(landscape, training, range(gold.length));
   const predictor = {
     mean: landscape.mean,

@@ -41,7 +41,11 @@ export function expectedErrors(tiers: Tiers, { confidence, wrong }: Evidence): n
   let most = 0;
   return tiers.claimedErrors.map(
     (claimed, tier) =>
-      (most = Math.max(most, claimed / 2, claimed + (tiers.rows[tier] * (surplus[tier] + UNSEEN_ERRORS)) / (seen[tier] + PRIOR_ROWS))),
+      (most = Math.max(
+        most,
+        claimed / 2,
+        claimed + (tiers.rows[tier] * (surplus[tier] + UNSEEN_ERRORS)) / (seen[tier] + PRIOR_ROWS),
+      )),
   );
 }
 

@@ -18,12 +18,10 @@ function remedies({ settings, policy }: Opened, { prospects, roles, lastLook }: 
       forecastLook(prospects.tiers, prospects.errors, roles.checks.length, target, prospects.delta).chance >= 0.7,
   );
   const retry = lastLook
-    ? `; at ${grouped(Math.max(10, Math.ceil(GROWTH_FOR_A_RETRY * lastLook.trainingLabels)))} they are tried on the same check rows`
+    ? ` (at ${grouped(Math.max(10, Math.ceil(GROWTH_FOR_A_RETRY * lastLook.trainingLabels)))} in all, the same check rows are tried again)`
     : "";
-  const labels = policy
-    ? "training on this file, without --policy"
-    : `more training labels (--to-label picks the best rows${retry})`;
-  return `What would help: ${labels}, a better --encoder, or a lower --target${reachable ? `, such as ${reachable}` : ""}.`;
+  const labels = policy ? "learning from this file instead of the policy" : `more training labels${retry}`;
+  return `What would help: ${labels}, a better encoder, or a lower target${reachable ? `, such as ${reachable}` : ""}.`;
 }
 
 function failureText({ sheet, settings }: Opened, { lastLook, prospects }: Certification, guesses: Guesses): string {
@@ -58,11 +56,11 @@ export function adviceOf(opened: Opened, certification: Certification, guesses: 
   const outside = sheet.present.filter((text) => !inPool.has(text) && !sheet.isAnswered(text)).length;
   if (outside > 0)
     advice.push(
-      `${counted(outside, "text")} came or changed after the draw, so no promise covers them. A new --seed draws afresh.`,
+      `${counted(outside, "text")} came or changed after the draw, so no promise covers them. A new seed draws afresh.`,
     );
 
   if (!promised && settings.delta - deltaSpent < 1e-5)
-    advice.push(`Earlier looks at this file have spent δ = ${settings.delta}. Only a larger --delta allows another.`);
+    advice.push(`Earlier looks at this file have spent δ = ${settings.delta}. Only a larger δ allows another.`);
   else if (!promised && lastLook)
     advice.push(failureText(opened, certification, guesses), remedies(opened, certification));
   else if (!promised && nextLook?.forecast && nextLook.forecast.chance < LIKELY)
@@ -71,7 +69,7 @@ export function adviceOf(opened: Opened, certification: Certification, guesses: 
     );
   else if (!promised && !nextLook?.forecast)
     advice.push(
-      `With under ${MIN_LABELS_TO_CALIBRATE} training labels there is no telling whether a promise is in reach; --to-label picks the rows that teach most.`,
+      `With under ${MIN_LABELS_TO_CALIBRATE} training labels there is no telling whether a promise is in reach.`,
     );
 
   return advice;

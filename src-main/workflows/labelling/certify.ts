@@ -116,9 +116,9 @@ export function certify(
     if (!isStarted) draw = { ...draw, checks: [], next: 0 };
     resize(Math.min(request.check, tiers.poolRows));
   } else if (draw.size > 0) {
- // Picks thin the sample, which matters only until it has certified.
- if (!standing.some(({ frozen, checks }) => frozen && checks.length >= draw.size)) resize(draw.size);
- } else
+    // Picks thin the sample, which matters only until it has certified.
+    if (!standing.some(({ frozen, checks }) => frozen && checks.length >= draw.size)) resize(draw.size);
+  } else
     resize(
       Math.min(
         most,

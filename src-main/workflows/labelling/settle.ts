@@ -30,6 +30,7 @@ export interface SettleOptions extends CheckRequest, Outputs {
   savePolicy?: string;
 }
 
+const MAX_PICKED_SHARE = 0.2;
 const SUGGESTIONS = 5;
 const QUEUED_FOR_REVIEW = 300;
 
@@ -139,20 +140,32 @@ async function step(opened: Opened, picked: number[], request: CheckRequest) {
   return { own: classified.guesses, shown: promised?.frozen ?? guesses, certification, outcomes, summary };
 }
 
-function rowsToPick({ labelling, policy }: Opened, { toLabel, count, train }: SettleOptions): number {
-  if (toLabel && policy) throw new InputError("A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.");
+function rowsToPick({ labelling, policy, sheet, draw }: Opened, { toLabel, count, train }: SettleOptions): number {
+  if (toLabel && policy)
+    throw new InputError(
+      "A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.",
+    );
   if (toLabel) return count ?? DEFAULTS.rowsToLabel;
-  return train && !policy ? batchSize(labelling.summary?.classes.length ?? 0, labelling.summary?.trainingLabels ?? 0) : 0;
+  // In a small file, endless picks would take check rows as fast as they are labelled.
+  const isLookOverdue = labelling.summary?.nextLook && sheet.picked.size >= MAX_PICKED_SHARE * draw.order.length;
+  return train && !policy && !isLookOverdue
+    ? batchSize(labelling.summary?.classes.length ?? 0, labelling.summary?.trainingLabels ?? 0)
+    : 0;
 }
 
 /** Brings a labelling up to date with its labels, and writes what was asked for. */
-export function settleLabelling(request: SettleOptions & { workspace: string; id: number; encoder: ChosenEncoder }, reporter: Reporter): Promise<LabellingSummary> {
+export function settleLabelling(
+  request: SettleOptions & { workspace: string; id: number; encoder: ChosenEncoder },
+  reporter: Reporter,
+): Promise<LabellingSummary> {
   return withWorkspace(request.workspace, async (workspace) => {
     const open = () => openLabelling(workspace, request.id, request.encoder, reporter);
     let opened = await open();
     if (!request.fromFile) {
       const { sheet, labelling } = opened;
-      const rows = sheet.present.flatMap((text) => sheet.labelsOf(text).map((label) => ({ text: sheet.texts[text], label })));
+      const rows = sheet.present.flatMap((text) =>
+        sheet.labelsOf(text).map((label) => ({ text: sheet.texts[text], label })),
+      );
       await checkOutputs(workspace, request, [labelling.origin], { form: labelling.form, rows });
     }
     const wanted = rowsToPick(opened, request);
@@ -161,7 +174,11 @@ export function settleLabelling(request: SettleOptions & { workspace: string; id
       await step(opened, [], { fromFile: request.fromFile });
       opened = await open();
     }
-    const { own, shown, certification, outcomes, summary } = await step(opened, await pickRows(opened, wanted), request);
+    const { own, shown, certification, outcomes, summary } = await step(
+      opened,
+      await pickRows(opened, wanted),
+      request,
+    );
 
     const { labelling, sheet } = opened;
     if (request.out) await writeLabelled(workspace, request.out, labelling, sheet, outcomes, shown);

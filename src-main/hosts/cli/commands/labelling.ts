@@ -10,6 +10,7 @@ import { byId, listText } from "./stored.ts";
 const ROWS_SHOWN = 12;
 const NEXT_STEP =
   "Next: fill in the label of each row marked check, or ? where you cannot tell, and run label on that file.";
+const OTHER_STEPS = "--to-label writes the rows that teach most; --encoder and --target change those.";
 
 function labelText(result: Output<"label">): string {
   const { report, labellingId, out, toLabel, given, accepted, review, check } = result;
@@ -30,7 +31,12 @@ function labelText(result: Output<"label">): string {
   return reportText({
     ...report,
     tables,
-    findings: [...written, ...report.findings, ...(check > 0 ? [NEXT_STEP] : [])],
+    findings: [
+      ...written,
+      ...report.findings,
+      ...(check > 0 ? [NEXT_STEP] : []),
+      ...(!result.certified && review > 0 && result.advice.length > 0 ? [OTHER_STEPS] : []),
+    ],
   });
 }
 
