@@ -37,13 +37,9 @@ browserTest("a file is labelled, reviewed by keyboard until it is certified, and
   await page.keyboard.press("Control+z");
   await page.getByText(text, { exact: true }).waitFor();
   const turns = [];
-  while (
-    !(await page
-      .getByText(/At least 85%/)
-      .first()
-      .isVisible())
-  )
-    turns.push(await answer());
+  const promise = page.getByText(/At least 85% of these \d+ accepted rows/);
+  const isOver = async () => (await shown.or(promise).first().waitFor(), promise.isVisible());
+  while (!(await isOver())) turns.push(await answer());
   expect(new Set(turns.map(({ isBlind }) => isBlind))).toEqual(new Set([true, false]));
   expect((await credenceJson(["labellings", "show", 1, "--workspace", workspace])).looks).toBe(1);
 
