@@ -31,7 +31,7 @@ export const labellingHandlers = {
       delta: z.number().gt(0).max(0.5).optional(),
       labelsAreRandom: z.boolean().optional(),
       encoder: encoder.optional(),
-      policy: nameOrPath.optional(),
+      policy: z.union([z.literal(false), nameOrPath]).optional(),
       answers: path.optional(),
       seed: z.int().optional(),
       instruction: words.optional(),

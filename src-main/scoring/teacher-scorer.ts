@@ -34,9 +34,8 @@ export function teacherScorer(
     readout: style.readout,
     write: (question) => prompts.write(shorten(question), style),
     read: (chains, signal) =>
-      teacher.read(
-        style.readout === "names" ? chainsByPrefix(chains.flat(), teacher.budget.maxSequences) : chains,
-        signal,
-      ),
+      style.readout === "names"
+        ? teacher.read(chainsByPrefix(chains.flat(), teacher.budget.maxSequences), signal, true)
+        : teacher.read(chains, signal),
   };
 }

@@ -38,6 +38,7 @@ export class Teacher {
   readonly #model: LlamaModel;
   readonly #sweep: () => void;
   #context: LlamaContext | undefined;
+  #mayFlash = true;
   #sequences: LlamaContextSequence[] = [];
 
   constructor(parts: TeacherParts) {
@@ -61,6 +62,7 @@ export class Teacher {
   async *read<Item extends { prompt: Prompt }>(
     chains: Item[][],
     signal: AbortSignal,
+    haveShortTails = false,
   ): AsyncGenerator<[Item, number[]][]> {
     const waiting = chains
       .filter((chain) => chain.length > 0)
@@ -69,6 +71,8 @@ export class Teacher {
     if (waiting.length === 0) return;
     await this.#makeRoom(
       chains.flat().reduce((most, { prompt }) => Math.max(most, prompt.tokens.length + prompt.answerTokens), 0),
+ // On a CPU, flash attention reads the whole cache for each token of a small batch, which after a long prefix is slow.
+ !haveShortTails || this.#model.gpuLayers > 0,
     );
     const running: (ArrayIterator<Item> | undefined)[] = [];
     const turns: (Turn<Item> | undefined)[] = [];
@@ -99,13 +103,14 @@ export class Teacher {
     return this.#model.dispose();
   }
 
-  async #makeRoom(promptTokens: number): Promise<void> {
+  async #makeRoom(promptTokens: number, mayFlash: boolean): Promise<void> {
     const shape = contextShape(this.budget, promptTokens);
     const current = this.#context;
-    if (current && current.contextSize >= shape.contextSize && current.totalSequences >= shape.sequences) return;
+    if (current && mayFlash === this.#mayFlash && current.contextSize >= shape.contextSize && current.totalSequences >= shape.sequences) return;
     await current?.dispose();
-    const batchSize = this.#model.gpuLayers > 0 ? 2048 : 512;
-    const context = await this.#model.createContext({ ...shape, batchSize, threads: this.#model.llama.maxThreads });
+    const batchSize = this.#model.gpuLayers > 0 ? 2048 : mayFlash ? 512 : 256;
+ this.#mayFlash = mayFlash;
+    const context = await this.#model.createContext({ ...shape, batchSize, flashAttention: mayFlash && "auto", threads: this.#model.llama.maxThreads });
     this.#context = context;
     this.#sequences = Array.from({ length: shape.sequences }, () => context.getSequence());
   }

@@ -25,7 +25,7 @@ browserTest(
   async () => {
     const out = join(scratch(), "dataset");
     const { page, problems } = await openWorkbench(newWorkspace(), { HF_ENDPOINT: (await mockHub({})).url });
-    await page.getByText("How far can you trust").waitFor();
+    await page.getByText("Which answers can you trust").waitFor();
 
     await startBuild(page, join(scratch(), "missing.csv"), out);
     await page.getByText("missing.csv does not exist").waitFor();

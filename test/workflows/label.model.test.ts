@@ -238,6 +238,50 @@ describe("the ways to make a false promise", () => {
   });
 });
 
+describe("changes of mind", () => {
+  test("an input that was cleaned before any checking is drawn from afresh", async () => {
+    const { label } = desk();
+    await label(tickets);
+    const { table } = await label(tickets.slice(0, 1290));
+    expect(await label(checked(table))).toMatchObject({ labellingId: 1, certified: true, advice: [] });
+  });
+
+  test("a refused declaration is not carried over to labels given later", async () => {
+    const { label } = desk();
+    const first = await label(tickets.map((row, at) => ({ ...row, label: at < 50 ? row.label : "" })), "--labels-are-random");
+    const more = first.table.map((row, at) => (row.decision === "review" && at < 900 ? { ...row, label: truthOf(row) } : row));
+    for (const flags of [[], ["--labels-are-random"]]) expect(await label(more, ...flags)).toMatchObject({ certified: false, looks: 0 });
+  });
+
+  test("after a failed look, a lower target is tried on the same check rows, and unsure ones stay blind", async () => {
+    const { label } = desk();
+    let seen = 0;
+    const failed = await label(checked((await label(tickets, "--check", 200)).table, (row) => (++seen % 12 === 0 ? "?" : truthOf(row))));
+    const unsure = failed.table.filter((row) => row.label === "?");
+    expect([failed.certified, unsure.length, unsure.filter(({ predicted }) => predicted)]).toEqual([false, 16, []]);
+    const larger = await label(failed.table, "--check", 400);
+    expect(await label(larger.table, "--target", 0.75)).toMatchObject({ certified: true, looks: 2, check: 16 });
+  });
+
+  test("check labels may come back in a table of their own, even to another workspace", async () => {
+    const { table } = await desk().label(tickets);
+    const answers = writeCsv(join(scratch(), "checks.csv"), having("check", checked(table)));
+    expect(await desk().label(table, "--answers", answers)).toMatchObject({ certified: true, trainingLabels: 140 });
+  });
+
+  test("other options on the same texts are another labelling, and a policy of a whole file can be used and dropped", async () => {
+    const { label, json } = desk();
+    const rows = unlabelled.slice(0, 200);
+    const ids = [await label(rows, "--options", "cards,bills"), await label(rows, "--options", "angry,calm")].map(({ labellingId }) => labellingId);
+    expect(ids).toEqual([1, 2]);
+    await label(tickets.slice(0, 140), "--save-policy", "whole");
+    const file = join(scratch(), "whole.json");
+    await json("policies", "export", "whole", "--out", file);
+    const { table, trainingLabels } = await label(tickets, "--policy", file);
+    expect([trainingLabels, (await label(table, "--no-policy")).trainingLabels]).toEqual([0, 140]);
+  });
+});
+
 test("with names alone it guesses well, and says that its confidence is not calibrated", async () => {
   const result = await desk().label(
     tickets.map(({ id, text }) => ({ id, text })),

@@ -4,7 +4,7 @@ import type { Sheet } from "./sheet.ts";
 
 /** One random order of the rows that had no label, and how far along it the checking has come. Rows are text numbers. */
 export interface Draw {
-  /** Digest of the seed and of the texts that had labels then. */
+  /** Digest of the seed and of the pool's texts. */
   key: string;
   seed: number;
   /** The first check rows are the user's own labels, declared to be a random sample. */
@@ -23,11 +23,8 @@ const MAX_DECLARED_CHECKS = 1000;
 
 /** The same rows give the same draw, however the file is sorted. Copies of a known text leave the pool first. */
 export function drawAmong(sheet: Sheet, isKnown: (text: number) => boolean, seed: number): Draw {
-  const key = digest(
-    seed,
-    sheet.present.filter(isKnown).map((text) => sheet.keys[text]),
-  );
   const pool = sheet.present.flatMap((text) => (isKnown(text) ? [] : sheet.rowsOf[text].map(() => text)));
+  const key = digest(seed, pool.map((text) => sheet.keys[text]));
   return { key, seed, declared: false, order: shuffled(pool, createRandom(key)), next: 0, checks: [], size: 0 };
 }
 

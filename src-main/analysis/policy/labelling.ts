@@ -13,11 +13,12 @@ export interface LabellingSettings {
   target: number;
   delta: number;
   seed: number;
+  /** Of the file that was last read. It is never carried over to another. */
   labelsAreRandom: boolean;
   /** The saved policy that predicts, in place of a fit on this file. */
   policy?: string;
-  /** The run that holds a teacher's answers for the doubtful rows. */
-  teacherRun?: number;
+  /** A teacher's digest, and the run that holds its answers for the doubtful rows. */
+  teacher?: { scorer: string; runId: number };
 }
 
 /** A predictor's answer for each text, by number. */

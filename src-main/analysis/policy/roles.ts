@@ -54,9 +54,11 @@ export class Roles {
   /** `accepted` says how many of each text's rows a promise covers. */
   outcomes(accepted: ArrayLike<number>): RowOutcome[] {
     const sheet = this.#sheet;
-    const outcomes = sheet.rows.map(({ label }): RowOutcome => {
+    const outcomes = sheet.rows.map(({ text, label }): RowOutcome => {
       const known = label === null || label === UNSURE ? undefined : label;
-      return { decision: known === undefined ? "review" : "given", known, filledIn: undefined };
+      // An unsure check row stays blind, since a later look may count the label that it gets.
+      const isBlind = label === UNSURE && text !== null && this.#drawn[text] > 0;
+      return { decision: known !== undefined ? "given" : isBlind ? "check" : "review", known, filledIn: undefined };
     });
     sheet.rowsOf.forEach((rows, text) => {
       const blank = rows.filter((row) => sheet.rows[row].label === null);
@@ -68,13 +70,12 @@ export class Roles {
         );
       const toCheck = Math.max(0, this.#drawn[text] - labelledHere);
       const [known, answer] = [sheet.agreedLabel(text), labelledHere === 0 ? sheet.answers.get(text) : undefined];
-      const isDoubted = known === undefined && sheet.isAnswered(text);
       blank.forEach((row, place) => {
         const isCheck = place < toCheck;
         // Copies of a check row stay in the count, though they take the person's label.
         const isAccepted =
           !isCheck && place < toCheck + (accepted[text] ?? 0) && (this.#drawn[text] > 0 || known === undefined);
-        const otherwise = known !== undefined ? "given" : isCheck && !isDoubted ? "check" : "review";
+        const otherwise = known !== undefined ? "given" : isCheck ? "check" : "review";
         const decision = isAccepted ? "accept" : otherwise;
         outcomes[row] = { decision, known, filledIn: isCheck || this.#drawn[text] === 0 ? answer : undefined };
       });

@@ -36,7 +36,7 @@ export function isChecked(sheet: Sheet, { checks, unanswered }: Roles, blanksAre
 }
 
 /** Whether a look now would be one of the planned ones, and not the same question asked again. */
-export function isNewLook(standing: Look[], sheet: Sheet, { checks }: Roles, trainingLabels: number): boolean {
+export function isNewLook(standing: Look[], sheet: Sheet, checks: number[], trainingLabels: number): boolean {
   const last = standing.at(-1);
   if (!last || checks.length > last.checks.length) return true;
   if (standing.some(({ frozen }) => frozen)) return false;

@@ -105,7 +105,9 @@ export async function readImportedScores(
   })) {
     if (!form) {
       const reader = scoreReader(path, rows, classes);
-      form = { ...reader, text: textColumns(path, rows, reading, reader.used) };
+      // --write-sample calls its column "text", whatever the study's own are called.
+      const isSample = reading.text !== undefined && columnsOf(rows).includes("text") && !columnsOf(rows).includes(reading.text.split(",")[0]);
+      form = { ...reader, text: isSample ? ["text"] : textColumns(path, rows, reading, reader.used) };
     }
     for (const row of rows) {
       const key = copyKey(textOf(path, row, form.text));

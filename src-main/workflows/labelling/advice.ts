@@ -38,6 +38,12 @@ export function adviceOf(opened: Opened, certification: Certification, guesses: 
   const { draw, roles, promised, lastLook, nextLook, deltaSpent } = certification;
   const advice = [];
   if (draw.objection && !promised) advice.push(`The labels are not taken as a random sample, since ${draw.objection}.`);
+  const inPool = new Set(draw.order);
+  const outside = sheet.present.filter((text) => !inPool.has(text) && !sheet.isAnswered(text)).length;
+  if (outside > 0)
+    advice.push(
+      `${counted(outside, "text")} came or changed after the draw, so no promise covers them. A new seed draws afresh.`,
+    );
   if (!promised && !roles.open.some(Boolean))
     return [
       ...advice,
@@ -52,12 +58,6 @@ export function adviceOf(opened: Opened, certification: Certification, guesses: 
   );
   if (strange.size > 0)
     advice.push(`No training row has the label ${quoteAll([...strange])}, so check rows with it count as wrong.`);
-  const inPool = new Set(draw.order);
-  const outside = sheet.present.filter((text) => !inPool.has(text) && !sheet.isAnswered(text)).length;
-  if (outside > 0)
-    advice.push(
-      `${counted(outside, "text")} came or changed after the draw, so no promise covers them. A new seed draws afresh.`,
-    );
 
   if (!promised && settings.delta - deltaSpent < 1e-5)
     advice.push(`Earlier looks at this file have spent δ = ${settings.delta}. Only a larger δ allows another.`);

@@ -86,7 +86,7 @@ export function certify(
     settings.descriptions,
     settings.none,
     settings.policy,
-    usedTeacher && settings.teacherRun,
+    settings.teacher?.scorer,
   );
   const standing = standingLooks(looks, key, sheet);
   let deltaSpent = sum(looks.map((look) => look.deltaSpent));
@@ -107,6 +107,13 @@ export function certify(
     draw = topUp({ ...draw, size }, sheet);
     roles = new Roles(sheet, draw);
   };
+  const trainingLabels = classified.gold.length;
+  // A larger look that no one has begun gives way, where the last one's check rows can answer a new question.
+  const earlier = looks.findLast(({ drawKey }) => drawKey === draw.key)?.checks.map(([text]) => text) ?? [];
+  const wasChecked = new Set(earlier);
+  const isUntouched = earlier.length > 0 && draw.size > earlier.length && roles.checks.every((text) => wasChecked.has(text) || !sheet.isAnswered(text));
+  if (isUntouched && (request.check !== undefined || isNewLook(standing, sheet, earlier, trainingLabels)))
+    draw = { ...draw, size: earlier.length, checks: draw.checks.filter((text) => wasChecked.has(text)).slice(0, earlier.length) };
   if (request.check !== undefined) {
     const isStarted = roles.unanswered.length < roles.checks.length;
     if (isStarted && request.check < draw.size)
@@ -128,15 +135,14 @@ export function certify(
       ),
     );
 
-  const trainingLabels = classified.gold.length;
   const isIn = isChecked(sheet, roles, request.fromFile ?? false);
   if (
     isIn &&
     nextDelta() > MIN_DELTA &&
     roles.open.some(Boolean) &&
-    isNewLook(standing, sheet, roles, trainingLabels)
+    isNewLook(standing, sheet, roles.checks, trainingLabels)
   ) {
-    const take = planLook(tiers, roles.checks.length, { target, deltaLeft: delta - deltaSpent, evidence });
+    const take = planLook(tiers, roles.checks.length, { target, deltaLeft: delta - deltaSpent, isFirst: deltaSpent === 0, evidence });
     const outcome = take(
       checkEvidence(sheet, guesses, roles.checks),
       roles.withdrawn.map((text) => guesses.confidence[text]),

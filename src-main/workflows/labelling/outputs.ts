@@ -26,15 +26,22 @@ interface Labelled {
 
 const pairOf = ({ text, label }: Labelled["rows"][number]) => `${labelKey(label ?? "")}\n${copyKey(text)}`;
 
-async function holdsNothingNew(path: string, { form, rows }: Labelled): Promise<boolean> {
-  const known = new Set(rows.map(pairOf));
+/** Notes a file's content, so that a later change to it is seen. */
+export async function rememberFile(workspace: Workspace, path: string, how: "read" | "written"): Promise<void> {
+  await remember(workspace, ["content", await digestFiles([path])], () => Promise.resolve(true));
+  if (how === "written") await remember(workspace, ["written to", path], () => Promise.resolve(true));
+}
+
+async function canReplace(workspace: Workspace, path: string, { form, rows }: Labelled): Promise<boolean> {
+  const isUnchanged = isRemembered(workspace, ["content", await digestFiles([path])]);
+  const wasWritten = isRemembered(workspace, ["written to", path]);
+  if (wasWritten && !isUnchanged) return false;
   const there = await readSheetFile(path, { text: form.text.join(), label: form.label }).catch(() => undefined);
-  return (
-    there !== undefined &&
-    there.isOurs &&
-    there.form.columns.every((column) => form.columns.includes(column)) &&
-    there.rows.every((row) => row.label === null || known.has(pairOf(row)))
-  );
+  const [known, texts] = [new Set(rows.map(pairOf)), new Set(rows.map(({ text }) => copyKey(text)))];
+  const lost = there?.rows.filter((row) => row.label !== null && !known.has(pairOf(row))) ?? [];
+  // An untouched output of another file is no loss, but one of this file with more labels may be all that holds them.
+  if (wasWritten) return !lost.some(({ text }) => texts.has(copyKey(text)));
+  return there?.isOurs === true && there.form.columns.every((column) => form.columns.includes(column)) && lost.length === 0;
 }
 
 /** An output may replace an earlier one, but never an input, someone else's file, or labels that are only there. */
@@ -49,12 +56,7 @@ export async function checkOutputs(
   if (paths.length > new Set(paths).size) throw new InputError("--out and --to-label must be different files.");
   for (const path of paths) {
     tableWriter(path);
-    if (
-      !statSync(path, { throwIfNoEntry: false })?.size ||
-      isRemembered(workspace, ["written", await digestFiles([path])])
-    )
-      continue;
-    if (!(await holdsNothingNew(path, labelled)))
+    if (statSync(path, { throwIfNoEntry: false })?.size && !(await canReplace(workspace, path, labelled)))
       throw new InputError(
         `${path} holds labels or other work that writing over it would lose. To go on from it, give it as the input. Else choose another name.`,
       );
@@ -63,7 +65,7 @@ export async function checkOutputs(
 
 async function write(workspace: Workspace, path: string, table: Table): Promise<void> {
   await tableWriter(path)(table);
-  await remember(workspace, ["written", await digestFiles([path])], () => Promise.resolve(true));
+  await rememberFile(workspace, path, "written");
 }
 
 /** The user's rows, with `predicted`, `confidence` and `decision` after them. */

@@ -15,7 +15,7 @@ import { readPolicyFile } from "../../formats/labelling/policy-file.ts";
 import { readSheetFile, type FileRow, type SheetFile } from "../../formats/labelling/sheet-file.ts";
 import { readOptionList } from "../../formats/orders/option-list.ts";
 import { columnKey, lineError } from "../../formats/tables/table.ts";
-import { addAnswer, currentAnswers } from "../../store/answers.ts";
+import { addAnswer, currentAnswers, textNumbered } from "../../store/answers.ts";
 import {
   labellingsSized,
   labellingTexts,
@@ -27,45 +27,49 @@ import {
 } from "../../store/labellings.ts";
 import { addPolicy, getPolicy } from "../../store/policies.ts";
 import { atomically, withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { checkOutputs, type Outputs } from "./outputs.ts";
+import { checkOutputs, rememberFile, type Outputs } from "./outputs.ts";
 
 export interface LabellingSource
   extends
     ReadingOptions,
     Outputs,
-    Partial<Pick<LabellingSettings, "none" | "encoder" | "target" | "delta" | "seed" | "labelsAreRandom" | "policy">> {
+    Partial<Pick<LabellingSettings, "none" | "encoder" | "target" | "delta" | "seed" | "labelsAreRandom">> {
   file: string;
   options?: string;
+  /** False turns off the one that an earlier run used. */
+  policy?: string | false;
   descriptions?: string;
   /** A table of texts and labels, such as `toLabel` once it is filled in. */
   answers?: string;
 }
 
-/** Two files are one labelling where this share of the texts of each stand in the other. */
+/** Two files of like labels are one labelling where this share of the texts of each stand in the other. */
 const SAME_FILE = 0.8;
 
-function findLabelling(workspace: Workspace, { form }: SheetFile, keys: Set<string>): Labelling | undefined {
+function findLabelling(workspace: Workspace, { form, rows }: SheetFile, keys: Set<string>, classes: string[] | undefined): Labelling | undefined {
+  const labels = new Set((classes ?? rows.flatMap(({ label }) => label ?? [])).map(labelKey));
+  const isSameTask = (known: string[]) => 2 * known.filter((name) => labels.has(labelKey(name))).length >= Math.min(known.length, labels.size);
   return labellingsSized(workspace, SAME_FILE * keys.size, keys.size / SAME_FILE).find(
     (known) =>
       columnKey(known.form.label) === columnKey(form.label) &&
+ isSameTask(known.summary?.classes ?? []) &&
       labellingTexts(workspace, known.id).filter((text) => keys.has(copyKey(text))).length >= SAME_FILE * keys.size,
   );
 }
 
 /** What the command says, over what an output of Credence was made with, over the defaults. */
-async function statedSettings(workspace: Workspace, source: LabellingSource): Promise<Partial<LabellingSettings>> {
+async function statedSettings(workspace: Workspace, source: LabellingSource): Promise<{ stated: Partial<LabellingSettings>; classes: string[] | undefined }> {
   const { none, encoder, target, delta, seed, labelsAreRandom } = source;
   const descriptions = source.descriptions === undefined ? undefined : await readDescriptions(source.descriptions);
-  let options = source.options === undefined ? undefined : await readOptionList(source.options);
+  const options = source.options === undefined ? undefined : await readOptionList(source.options);
   let policy;
-  if (source.policy !== undefined) {
+  if (source.policy) {
     if (options) throw new InputError("A policy has its own options. Leave out --options.");
     policy =
       existsSync(source.policy) && statSync(source.policy).isFile()
         ? await readPolicyFile(source.policy)
         : getPolicy(workspace, source.policy);
     addPolicy(workspace, policy);
-    options = policy.classes;
   }
   const stated = {
     options,
@@ -78,7 +82,8 @@ async function statedSettings(workspace: Workspace, source: LabellingSource): Pr
     labelsAreRandom,
     policy: policy?.name,
   };
-  return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+  const given = Object.entries(stated).filter(([name, value]) => value !== undefined || (name === "policy" && source.policy === false));
+ return { stated: Object.fromEntries(given), classes: options ?? policy?.classes };
 }
 
 /** A slip in a check row counts as a wrong answer, and so would cost part of the promise unseen. */
@@ -100,34 +105,32 @@ export function readForLabelling(
   reporter: Reporter,
 ): Promise<{ id: number; encoder: string }> {
   return withWorkspace(source.workspace, async (workspace) => {
-    const stated = await statedSettings(workspace, source);
-    const file = await readWithKnownColumns(workspace, source, stated.options, reporter);
+    const { stated, classes } = await statedSettings(workspace, source);
+    const file = await readWithKnownColumns(workspace, source, classes, reporter);
     const { form, isOurs } = file;
     const returned =
       source.answers === undefined
         ? []
         : (await readSheetFile(source.answers, { text: form.text.join(), label: form.label })).rows;
-    await checkOutputs(
-      workspace,
-      source,
-      [source.file, source.answers, source.options, source.descriptions, source.policy],
-      { form, rows: [...file.rows, ...returned] },
-    );
     const keys = file.rows.map(({ text }) => copyKey(text));
     const distinct = new Set(keys.filter(Boolean));
     if (distinct.size === 0)
       throw new InputError(`${source.file} has no text in ${quoteAll(form.text)}. Name the column with --text.`);
 
+    const known = findLabelling(workspace, file, distinct, classes);
+    const answered = known ? [...currentAnswers(workspace, known.id)].map(([text, label]) => ({ text: textNumbered(workspace, known.id, text) as string, label })) : [];
+    const inputs = [source.file, source.answers, source.options, source.descriptions, source.policy || undefined];
+    await checkOutputs(workspace, source, inputs, { form, rows: [...file.rows, ...returned, ...answered] });
+    for (const path of [source.file, source.answers ?? []].flat()) await rememberFile(workspace, path, "read");
+
     return atomically(workspace, () => {
-      const known = findLabelling(workspace, file, distinct);
       const { encoder, target, delta, seed } = DEFAULTS;
       const settings = {
         encoder,
         target,
         delta,
         seed,
-        labelsAreRandom: false,
-        ...(isOurs && known?.settings),
+        ...(isOurs && known?.settings), labelsAreRandom: false,
         ...stated,
       };
       checkLabelsAreOptions(source.file, file.rows, settings);
@@ -150,12 +153,12 @@ export function readForLabelling(
           );
         return [[number, label]];
       });
-      const sheet = new Sheet(texts, rows, answers, known && pickedTexts(workspace, known.id));
+      const sheet = new Sheet(texts, rows, new Map([...answers, ...added]), known && pickedTexts(workspace, known.id));
       const stored = known && readDraw(workspace, known.id);
       const lookedAt = known
         ? (readLooks(workspace, known.id).find(({ drawKey }) => drawKey === stored?.key)?.checks.length ?? 0)
         : 0;
-      const draw = drawToKeep(stored, sheet, settings.seed, settings.labelsAreRandom, lookedAt);
+      const draw = drawToKeep(stored, sheet, settings.seed, settings.labelsAreRandom || (isOurs && stored?.declared === true), lookedAt);
       const unknownChecks = draw ? 0 : rows.filter(({ mark, label }) => mark === "check" && label !== null).length;
       if (unknownChecks > 0)
         reporter.note(

@@ -94,9 +94,8 @@ function policyOf(
   own: Guesses,
 ): Policy {
   const guesses = promised?.frozen ?? own;
-  const rows = sheet.rows.flatMap(({ text }) =>
-    text !== null && text < guesses.picks.length && !sheet.isLabelled(text) ? text : [],
-  );
+  // Training rows are surer than a new file's would be, so they stand in only where there is no pool.
+  const rows = draw.order.length > 0 ? draw.order : sheet.present.filter((text) => text < guesses.picks.length);
   return {
     format: "credence-policy-1",
     name,
@@ -143,7 +142,7 @@ async function step(opened: Opened, picked: number[], request: CheckRequest) {
 function rowsToPick({ labelling, policy, sheet, draw }: Opened, { toLabel, count, train }: SettleOptions): number {
   if (toLabel && policy)
     throw new InputError(
-      "A policy does not learn, so no rows are worth labelling for it. Leave out --to-label or --policy.",
+      "A policy does not learn, so no rows are worth labelling for it. Leave out --to-label, or give --no-policy.",
     );
   if (toLabel) return count ?? DEFAULTS.rowsToLabel;
   // In a small file, endless picks would take check rows as fast as they are labelled.

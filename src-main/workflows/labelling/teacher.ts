@@ -110,7 +110,7 @@ export function planConsultation(request: ConsultationRequest, reporter: Reporte
       );
       run = completePlan(workspace, id);
     }
-    const step = { draw, settings: { ...settings, teacherRun: run.id } };
+    const step = { draw, settings: { ...settings, teacher: { scorer: request.scorer.sha256, runId: run.id } } };
     atomically(workspace, () => saveStep(workspace, labelling, step));
     return { run, trial: trial.map((row) => Array.from(heldOut.row(row))) };
   });
@@ -121,7 +121,7 @@ export async function withTeacherAnswers(
   { workspace, sheet, settings }: Opened,
   { guesses, heldOut, texts, gold, vectors }: Classified,
 ): Promise<{ guesses: Guesses; teacher: LabellingSummary["teacher"] }> {
-  const run = listRuns(workspace).find(({ id }) => id === settings.teacherRun);
+  const run = listRuns(workspace).find(({ id }) => id === settings.teacher?.runId);
   if (!run || !heldOut || digest(run.provenance.shared?.options) !== digest(guesses.classes))
     return { guesses, teacher: null };
   const numbers = new Map(sheet.keys.map((key, text) => [key, text]));

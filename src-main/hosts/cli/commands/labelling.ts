@@ -124,6 +124,7 @@ export function addLabellingCommands(program: Command): void {
     .option("--labels-are-random", "the labelled rows are a random sample, so half of them can certify")
     .option("--answers <file>", "take back a table of texts with their labels filled in")
     .option("--policy <name>", "predict with a saved policy, or a policy's file")
+    .option("--no-policy", "learn from the file, though a policy made it")
     .option("--seed <n>", `seed of the draw (default: ${DEFAULTS.seed})`, toNumber)
     .option(
       "--teacher-seconds <n>",
