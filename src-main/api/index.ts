@@ -2,13 +2,16 @@ import type { z } from "zod";
 import { InputError, toFailure, type Failure } from "../common/errors.ts";
 import { quote } from "../common/wording.ts";
 import { checkInput } from "./check-input.ts";
+import { datasetHandlers } from "./datasets.ts";
 import { decisionHandlers } from "./decisions.ts";
 import type { Context, Handler } from "./handler.ts";
 import { jobHandlers } from "./jobs.ts";
 import { labellingHandlers } from "./labelling.ts";
 import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
+import { questionHandlers } from "./questions.ts";
 import { storedHandlers } from "./stored.ts";
+import { windowHandlers } from "./window.ts";
 import { worthHandlers } from "./worth.ts";
 
 /** Everything that Credence can do. The command line, the window and the loopback server all go through it. */
@@ -16,7 +19,7 @@ const handlers = {
   ...decisionHandlers,
   ...orderHandlers,
   ...worthHandlers,
-  ...labellingHandlers,
+  ...labellingHandlers, ...datasetHandlers, ...questionHandlers, ...windowHandlers,
   ...storedHandlers,
   ...machineHandlers,
   ...jobHandlers,

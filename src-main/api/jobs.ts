@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { InputError } from "../common/errors.ts";
 import { describeProgress } from "../common/progress.ts";
+import type { Job } from "../store/jobs.ts";
 import { checkInput } from "./check-input.ts";
+import { datasetHandlers } from "./datasets.ts";
 import { decisionHandlers } from "./decisions.ts";
 import { handler, id, type Context, type Handler } from "./handler.ts";
 import { labellingHandlers } from "./labelling.ts";
+import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
-import { query } from "./stored.ts";
+import { query, storedHandlers } from "./stored.ts";
 import { worthHandlers } from "./worth.ts";
 
 const JOBS = new Map<string, unknown>([
@@ -14,6 +17,9 @@ const JOBS = new Map<string, unknown>([
   ["score", orderHandlers.score],
   ["worth", worthHandlers.worth],
   ["label", labellingHandlers.label],
+  ["import", datasetHandlers["datasets.add"]],
+  ["importScores", storedHandlers["runs.add"]],
+  ["pull", machineHandlers["models.add"]],
 ]);
 
 const running = new Set<Promise<unknown>>();
@@ -37,15 +43,16 @@ function startJob(kind: string, params: unknown, context: Context): Promise<{ id
   });
 }
 
+export function describeJobs(jobs: Job[]): (Job & { detail: string })[] {
+  return jobs.map((job) => ({ ...job, detail: job.failure?.message ?? (job.progress ? describeProgress(job.progress) : "") }));
+}
+
 const store = () => import("../store/jobs.ts");
 
 export const jobHandlers = {
   "jobs.list": handler({}, (_, context) =>
     query(context, store(), ({ listJobs }, workspace) => ({
-      jobs: listJobs(workspace).map((job) => ({
-        ...job,
-        detail: job.failure?.message ?? (job.progress ? describeProgress(job.progress) : ""),
-      })),
+      jobs: describeJobs(listJobs(workspace)),
     })),
   ),
   "jobs.start": handler({ kind: z.string(), params: z.unknown() }, async ({ kind, params }, context) =>

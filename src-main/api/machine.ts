@@ -20,6 +20,8 @@ export const machineHandlers = {
   "models.remove": handler({ model: words, quant: words.optional() }, async ({ model, quant }) => ({
     removed: await (await library()).removeModel(model, quant?.toUpperCase()),
   })),
+  "models.shelf": handler({}, async () => (await import("../workflows/model-shelf.ts")).describeShelf()),
+  "models.add": handler(modelChoice, async (choice, context) => (await import("../workflows/model-shelf.ts")).addModel(choice, context)),
   "models.offer": handler(modelChoice, async (choice, context) =>
     (await import("../workflows/obtain-model.ts")).describeOffer(choice, context.signal),
   ),

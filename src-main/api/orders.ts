@@ -30,6 +30,7 @@ const sources = {
   ...orderFlags,
   numOptions: z.int().min(2).max(255).optional(),
   resultPath: path.optional(),
+  halves: z.boolean().optional(),
 };
 
 const mixture = {
@@ -76,6 +77,7 @@ export const orderHandlers = {
       adaptive: flag,
       readout: z.enum(READOUTS).optional(),
       examples: path.optional(),
+ question: words.optional(),
       ...reading,
       ...teacher,
     },

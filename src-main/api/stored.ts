@@ -1,7 +1,8 @@
+import { z } from "zod";
 import type { Workspace } from "../store/workspace.ts";
 import { offload } from "../workflows/offload.ts";
 import { datasetFormat } from "./decisions.ts";
-import { at, handler, id, path, prefix, reading, type Context } from "./handler.ts";
+import { at, handler, id, index, path, prefix, type Context } from "./handler.ts";
 
 /** For queries that are quick enough for the main thread. */
 export async function query<Module, T>(
@@ -14,17 +15,6 @@ export async function query<Module, T>(
 }
 
 export const storedHandlers = {
-  "datasets.list": handler({}, (_, context) =>
-    query(context, import("../store/datasets.ts"), (store, workspace) => ({ datasets: store.listDatasets(workspace) })),
-  ),
-  "datasets.import": handler({ source: path, ...reading }, (input, context) =>
-    offload("importDataset", at(input, context), context),
-  ),
-  "datasets.export": handler({ id, out: path }, (input, context) =>
-    offload("exportDataset", at(input, context), context),
-  ),
-  "datasets.remove": handler({ id }, (input, context) => offload("deleteDataset", at(input, context), context)),
-
   "runs.list": handler({}, (_, context) =>
     query(context, import("../store/runs.ts"), (store, workspace) => ({ runs: store.listRuns(workspace) })),
   ),
@@ -36,6 +26,17 @@ export const storedHandlers = {
     );
     return offload(kind === "decisions" ? "exportDecisions" : "exportOrders", at(input, context), context);
   }),
+  "runs.compare": handler({ ids: z.array(id).min(2, "give two or more runs").max(12) }, (input, context) => offload("compareRuns", at(input, context), context)),
+  "runs.pairedRows": handler(
+    { ids: z.array(id).length(2), which: z.enum(["all", "only the first right", "only the second right", "both wrong"]), page: index },
+    (input, context) => offload("pairedRows", at(input, context), context),
+  ),
+  /** Importing, as a job. */
+  "runs.add": handler({ folder: path }, async (params, context) =>
+    (await import("../workflows/job.ts")).runJob({ kind: "importScores", params, identity: params }, context, async (_, monitor) => ({
+      runId: (await offload("importRuns", at(params, context), monitor)).runs[0].id,
+    })),
+  ),
   "embeddings.clear": handler({}, (input, context) => offload("forgetEmbeddings", at(input, context), context)),
   "runs.remove": handler({ id }, (input, context) => offload("deleteRun", at(input, context), context)),
 };

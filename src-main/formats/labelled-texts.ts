@@ -11,6 +11,8 @@ import { isBlank, lineError, type Fields, type TableOptions, type TableRow } fro
 export interface ReadingOptions extends Pick<TableOptions, "encoding" | "sheet"> {
   text?: string;
   label?: string;
+  /** No column holds labels, whatever one may look like. */
+  noLabels?: boolean;
 }
 
 /** A table, or a folder of splits. */
@@ -28,7 +30,7 @@ export interface LabelledText {
   fields: Fields;
 }
 
-interface Columns {
+export interface Columns {
   text: string[];
   label: string | undefined;
   split: string | undefined;
@@ -71,11 +73,11 @@ export function describeColumns(text: string[], label: string | undefined): stri
   return `The text is in ${quoteAll(text)}, and ${label === undefined ? "no column holds labels" : `the label in ${quote(label)}`}. --text and --label change that.`;
 }
 
-function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
+export function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
   const named = findColumn(columnsOf(sample), "split");
   const split = named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
   const text = textColumns(path, sample, options, [split]);
-  const label = chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, ...text]);
+  const label = options.noLabels ? undefined : chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, ...text]);
   if (text.some((column) => column === label))
     throw new InputError(`${path}: the column ${quote(label)} cannot be both the text and the label.`);
   return { text, label, split };
@@ -104,12 +106,14 @@ export async function* readLabelledTexts(
   source: Source,
   options: ReadingOptions,
   note?: (message: string) => void,
+  onColumns?: (columns: Columns) => void,
 ): AsyncGenerator<LabelledText[]> {
   for (const { path, split } of source.files) {
     let columns: Columns | undefined;
     for await (const rows of readTable(path, { ...options, headerHints: headerHints(options) })) {
       if (!columns) {
         columns = chooseColumns(path, rows, options);
+        onColumns?.(columns);
         const hadChoice = columnsOf(rows).length > 2 && !(options.text && options.label);
         if (hadChoice) note?.(`${basename(path)}: ${describeColumns(columns.text, columns.label)}`);
       }

@@ -21,6 +21,7 @@ export interface LocalModel {
 export interface Manifest {
   name: string;
   quant: string;
+  /** Absolute for a user's file that is used where it is. */
   file: string;
   /** Files and folders that belong beside it. */
   companions?: string[];
@@ -54,7 +55,7 @@ export async function sizeOfGguf(path: string): Promise<number> {
 async function readInstalled(folder: string): Promise<InstalledModel | undefined> {
   if (!existsSync(join(folder, "model.json"))) return undefined;
   const manifest = JSON.parse(await readFile(join(folder, "model.json"), "utf8")) as Manifest;
-  const path = join(folder, manifest.file);
+  const path = resolve(folder, manifest.file);
   return partsOf(path).every(existsSync) ? { ...manifest, folder, path, bytes: await sizeOfGguf(path) } : undefined;
 }
 
@@ -87,6 +88,12 @@ export async function install(manifest: Manifest): Promise<LocalModel> {
   await rm(staging, { recursive: true });
   const path = join(folder, manifest.file);
   return { name: manifest.name, quant: manifest.quant, path, bytes: await sizeOfGguf(path) };
+}
+
+export async function listInPlace({ name, quant, path }: LocalModel): Promise<void> {
+  const folder = join(modelsFolder(), `${slug(name)}-${quant}`);
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, "model.json"), JSON.stringify({ name, quant, file: path } satisfies Manifest));
 }
 
 /** Deletes only what Credence downloaded or converted, never a user's own files. */

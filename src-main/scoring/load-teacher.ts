@@ -25,15 +25,24 @@ const MAX_SEQUENCES = { cpu: 4, gpu: 32 };
 /** llama.cpp's buffers and Node itself. */
 const WORKING_BYTES = 0.5e9;
 
-export function checkFits(
-  { name, bytes }: Pick<LocalModel, "name" | "bytes">,
-  backend: Pick<Backend, "name" | "ramBytes" | "vramBytes">,
-): void {
-  // Metal's memory is the system's.
-  const memory = backend.ramBytes + (backend.name === "metal" ? 0 : backend.vramBytes);
-  if (bytes + WORKING_BYTES <= memory) return;
+type Memory = Pick<Backend, "name" | "ramBytes" | "vramBytes">;
+
+export type Fit = "fits the GPU" | "fits" | "tight" | "too large";
+
+/** Metal's memory is the system's. */
+const memoryOf = ({ name, ramBytes, vramBytes }: Memory) => ramBytes + (name === "metal" ? 0 : vramBytes);
+
+export function fitOf(bytes: number, backend: Memory): Fit {
+  const needed = bytes + WORKING_BYTES;
+  if (needed > memoryOf(backend)) return "too large";
+  const withCache = needed + DEFAULTS.cpuKvBudgetGb * 1e9;
+  return withCache <= backend.vramBytes ? "fits the GPU" : withCache <= 0.8 * memoryOf(backend) ? "fits" : "tight";
+}
+
+export function checkFits({ name, bytes }: Pick<LocalModel, "name" | "bytes">, backend: Memory): void {
+  if (fitOf(bytes, backend) !== "too large") return;
   throw new InputError(
-    `${name} needs about ${byteSize(bytes + WORKING_BYTES)} of memory and this machine has ${byteSize(memory)}. Choose a smaller model or fewer bits.`,
+    `${name} needs about ${byteSize(bytes + WORKING_BYTES)} of memory and this machine has ${byteSize(memoryOf(backend))}. Choose a smaller model or fewer bits.`,
   );
 }
 

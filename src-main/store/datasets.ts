@@ -109,3 +109,37 @@ export function* datasetRows(workspace: Workspace, id: number): Generator<Labell
     for (const row of rows) yield { ...row, fields: JSON.parse(row.fields) as Fields };
   }
 }
+
+export interface DatasetAbout {
+  /** The columns that were read. Absent in a dataset that an older Credence imported. */
+  text?: string[];
+  label?: string;
+  licence?: string;
+  credit?: string;
+}
+
+export function datasetAbout(workspace: Workspace, id: number): DatasetAbout {
+  return JSON.parse(workspace.prepare("SELECT about FROM datasets WHERE id = ?").pluck().get(id) as string) as DatasetAbout;
+}
+
+export function addAbout(workspace: Workspace, id: number, about: DatasetAbout): void {
+  workspace.prepare("UPDATE datasets SET about = json_patch(about, ?) WHERE id = ?").run(JSON.stringify(about), id);
+}
+
+/** A row's place, split, label and text. */
+export type ShownRow = Omit<LabelledText, "fields"> & { position: number };
+
+export function rowReader(workspace: Workspace, id: number): (position: number) => ShownRow & { fields: Fields } {
+  const select = workspace.prepare<number[], ShownRow & { fields: string }>(
+    "SELECT position, split, label, text, fields FROM dataset_rows WHERE dataset_id = ? AND position = ?",
+  );
+  return (position) => {
+    const row = select.get(id, position) as ShownRow & { fields: string };
+    return { ...row, fields: JSON.parse(row.fields) as Fields };
+  };
+}
+
+export function scanRows(workspace: Workspace, id: number): IterableIterator<[text: string, label: string | null, split: Split | null]> {
+  const query = "SELECT text, label, split FROM dataset_rows WHERE dataset_id = ? ORDER BY position";
+  return workspace.prepare<[number], [string, string | null, Split | null]>(query).raw().iterate(id);
+}

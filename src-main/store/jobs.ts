@@ -12,6 +12,7 @@ export interface JobStatus {
   runId?: number;
   studyId?: number;
   labellingId?: number;
+  datasetId?: number;
 }
 
 export interface Job extends JobStatus {

@@ -1,6 +1,6 @@
 import type { Draw } from "../analysis/policy/draw.ts";
 import type { LabellingSettings, LabellingSummary, Look } from "../analysis/policy/labelling.ts";
-import { Sheet, type SheetRow } from "../analysis/policy/sheet.ts";
+import { Sheet, type RowDecision, type SheetRow } from "../analysis/policy/sheet.ts";
 import { InputError } from "../common/errors.ts";
 import type { SheetForm } from "../formats/labelling/sheet-file.ts";
 import type { Fields } from "../formats/tables/table.ts";
@@ -173,6 +173,22 @@ export function saveStep(
   const pick = workspace.prepare("UPDATE labelling_texts SET picked = 1 WHERE labelling_id = ? AND number = ?");
   for (const text of picked) pick.run(id, text);
   if (look) workspace.prepare("INSERT INTO looks (labelling_id, look) VALUES (?, ?)").run(id, JSON.stringify(look));
+}
+
+export type StoredOutcome = [decision: RowDecision, predicted: string | null, confidence: number | null];
+
+export function saveOutcomes(workspace: Workspace, id: number, outcomes: StoredOutcome[]): void {
+  workspace.prepare("UPDATE labellings SET outcomes = ? WHERE id = ?").run(JSON.stringify(outcomes), id);
+}
+
+export function readOutcomes(workspace: Workspace, id: number): StoredOutcome[] {
+  return JSON.parse(workspace.prepare<[number], string | null>("SELECT outcomes FROM labellings WHERE id = ?").pluck().get(id) ?? "[]") as StoredOutcome[];
+}
+
+export function rowText(workspace: Workspace, id: number, position: number): string {
+  const query = `SELECT text FROM labelling_rows JOIN labelling_texts USING (labelling_id)
+    WHERE labelling_id = ? AND position = ? AND number = text_number`;
+  return workspace.prepare<number[], string>(query).pluck().get(id, position) ?? "";
 }
 
 export function removeLabelling(workspace: Workspace, id: number): void {

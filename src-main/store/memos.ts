@@ -1,15 +1,15 @@
 import { digest } from "../common/digest.ts";
 import type { Workspace } from "./workspace.ts";
 
-export async function remember<T>(workspace: Workspace, about: unknown[], find: () => Promise<T>): Promise<T> {
-  const key = digest(...about);
-  const known = workspace.prepare<[string], string>("SELECT value FROM memos WHERE key = ?").pluck().get(key);
-  if (known !== undefined) return JSON.parse(known) as T;
-  const value = await find();
-  workspace.prepare("INSERT OR IGNORE INTO memos VALUES (?, ?)").run(key, JSON.stringify(value));
-  return value;
+export function recall<T>(workspace: Workspace, about: unknown[]): T | undefined {
+  const known = workspace.prepare<[string], string>("SELECT value FROM memos WHERE key = ?").pluck().get(digest(...about));
+  return known === undefined ? undefined : (JSON.parse(known) as T);
 }
 
-export function isRemembered(workspace: Workspace, about: unknown[]): boolean {
-  return workspace.prepare("SELECT 1 FROM memos WHERE key = ?").get(digest(...about)) !== undefined;
+export async function remember<T>(workspace: Workspace, about: unknown[], find: () => Promise<T>): Promise<T> {
+  const known = recall<T>(workspace, about);
+  if (known !== undefined) return known;
+  const value = await find();
+  workspace.prepare("INSERT OR IGNORE INTO memos VALUES (?, ?)").run(digest(...about), JSON.stringify(value));
+  return value;
 }

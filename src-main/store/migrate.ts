@@ -4,9 +4,10 @@ import { InputError } from "../common/errors.ts";
 import initial from "./migrations/001-initial.ts";
 import fewLabels from "./migrations/002-few-labels.ts";
 import labellings from "./migrations/003-labellings.ts";
+import workbench from "./migrations/004-workbench.ts";
 
 /** Migration n takes a workspace from format n − 1 to n. Released ones are never edited. */
-export const MIGRATIONS = [initial, fewLabels, labellings];
+export const MIGRATIONS = [initial, fewLabels, labellings, workbench];
 
 /** "CRED" in the file's header. */
 const APPLICATION_ID = 0x43524544;

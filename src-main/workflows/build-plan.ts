@@ -12,7 +12,7 @@ import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type Run } from "../store/runs.ts";
 import { withWorkspace } from "../store/workspace.ts";
 import { BuildSource, type DrawnRow, type SourceSpec } from "./build-source.ts";
-import { importDataset } from "./datasets.ts";
+import { importDataset } from "./dataset/import.ts";
 import type { ChosenEncoder } from "./embed.ts";
 import { classRanker } from "./rank-classes.ts";
 

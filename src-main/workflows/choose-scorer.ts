@@ -20,10 +20,8 @@ export interface ChosenScorer {
   scorer: ScorerIdentity;
   /** All that decides its scores for given questions. */
   identity: unknown[];
-  /** Loads it for a run, whose questions are like `sample`, and frees it afterwards. */
-  use: <T>(
-    run: Run,
-    sample: Question,
+  /** Loads it for questions like `sample`, records its prompt in their run, and frees it afterwards. */
+  use: <T>(run: Run | undefined, sample: Question,
     work: <Written extends Request>(scorer: Scorer<Written>) => Promise<T>,
   ) => Promise<T>;
 }

@@ -37,7 +37,7 @@ async function takeLease(
 }
 
 /** Runs work under a lease in the workspace, where any other process can watch it and ask it to stop. */
-export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "labellingId">>(
+export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "labellingId" | "datasetId">>(
   request: JobRequest,
   context: JobContext,
   work: (workspace: Workspace, monitor: Monitor) => Promise<Result>,
@@ -70,8 +70,8 @@ export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "lab
 
     try {
       const result = await work(workspace, monitor);
-      const { runId, studyId, labellingId } = result;
-      reportJob(workspace, lease, "done", { notes: status.notes, runId, studyId, labellingId });
+      const { runId, studyId, labellingId, datasetId } = result;
+      reportJob(workspace, lease, "done", { notes: status.notes, runId, studyId, labellingId, datasetId });
       return result;
     } catch (error) {
       const failure = toFailure(error);

@@ -8,30 +8,53 @@ import type { TaskMessage, TaskRequest } from "./worker.ts";
 
 const WORKER_FILE = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
-/** One thread is kept warm between tasks. */
-let idle: Worker | undefined;
+/** Tasks that keep something in memory between calls take turns on a thread of their own. */
+const HOMES: Partial<Record<TaskName, string>> = {
+  browseDataset: "dataset",
+  editDataset: "dataset",
+  datasetAsFile: "dataset",
+  planConsultation: "labelling",
+  settleLabelling: "labelling",
+  orderOverview: "orders",
+  mixturePicture: "orders",
+  abstentionPicture: "orders",
+  orderRows: "orders",
+};
 
-/** Starts that thread early, so that it loads while the caller does. */
+/** One thread is kept warm for each home, and one for all other tasks. */
+const idle = new Map<string | undefined, Worker>();
+const lastInLine = new Map<string, Promise<unknown>>();
+
+/** Starts that last one early, so that it loads while the caller does. */
 export function warmThread(): void {
-  release(new Worker(WORKER_FILE));
+  release(new Worker(WORKER_FILE), undefined);
 }
 
-function release(worker: Worker): void {
+function release(worker: Worker, home: string | undefined): void {
   worker.unref();
-  if (idle) void worker.terminate();
-  else idle = worker;
+  if (idle.has(home)) void worker.terminate();
+  else idle.set(home, worker);
 }
 
 /** Runs a task on a worker thread. Cancelling lets it stop at its next report, never in the middle of a write. */
-export async function offload<Name extends TaskName>(
+export function offload<Name extends TaskName>(name: Name, input: TaskInput<Name>, monitor: Monitor): Promise<TaskOutput<Name>> {
+  const home = HOMES[name];
+  if (!home) return runOnThread(name, input, monitor);
+  const turn = Promise.allSettled([lastInLine.get(home)]).then(() => runOnThread(name, input, monitor));
+  lastInLine.set(home, turn.then(() => undefined, () => undefined));
+  return turn;
+}
+
+async function runOnThread<Name extends TaskName>(
   name: Name,
   input: TaskInput<Name>,
   monitor: Monitor,
 ): Promise<TaskOutput<Name>> {
   const { signal } = monitor;
   signal.throwIfAborted();
-  const worker = idle ?? new Worker(WORKER_FILE);
-  idle = undefined;
+  const home = HOMES[name];
+  const worker = idle.get(home) ?? new Worker(WORKER_FILE);
+  idle.delete(home);
   const cancelled = new Int32Array(new SharedArrayBuffer(4));
   const cancel = () => Atomics.store(cancelled, 0, 1);
   signal.addEventListener("abort", cancel);
@@ -44,7 +67,7 @@ export async function offload<Name extends TaskName>(
       } else if ("note" in message) {
         monitor.note(message.note);
       } else {
-        release(worker);
+        release(worker, home);
         if ("failure" in message) throw fromFailure(message.failure);
         return message.output as TaskOutput<Name>;
       }

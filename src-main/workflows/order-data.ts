@@ -3,12 +3,15 @@ import { statSync } from "node:fs";
 import { NO_GOLD, OrderScores } from "../analysis/orders/order-scores.ts";
 import { isLatinSquare, suffixOf, type Order } from "../analysis/orders/order.ts";
 import { checkSameOptions } from "../analysis/orders/scenario.ts";
+import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
 import { findOrders } from "../formats/orders/find-score-files.ts";
 import { ordersFromFlags, type OrderFlags } from "../formats/orders/order-list.ts";
 import { readScoreFiles, scoreFile } from "../formats/orders/score-files.ts";
 import { Matrix } from "../numerics/matrix.ts";
+import { createRandom, shuffled } from "../numerics/random.ts";
+import { range } from "../numerics/vectors.ts";
 import { runRows } from "../store/run-rows.ts";
 import { designOf, getRun } from "../store/runs.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -21,7 +24,11 @@ export interface OrderSources extends OrderFlags {
   estimationRun?: number;
   applicationDataPath?: string;
   applicationRun?: number;
+  /** Estimate on a random half of the application rows, and apply to the other. */
+  halves?: boolean;
 }
+
+type Role = "estimation" | "application";
 
 export interface OrderData {
   orders: Order[];
@@ -60,6 +67,19 @@ export function runScores(workspace: Workspace, id: number, wanted?: Order[]): O
     });
   }
   return new OrderScores(orders, table, gold, options);
+}
+
+export function halves(data: OrderScores): Record<Role, OrderScores> & { positions: Record<Role, number[]> } {
+  if (data.rows < 2) throw new InputError("One row cannot be both fitted on and reported. Score more rows.");
+  const rows = shuffled(range(data.rows), createRandom(DEFAULTS.seed, "halves"));
+  const [estimation, application] = [rows.splice(0, rows.length >> 1), rows].map((half) =>
+    half.sort((first, second) => first - second),
+  );
+  return {
+    estimation: data.subset(estimation),
+    application: data.subset(application),
+    positions: { estimation, application },
+  };
 }
 
 /** Identifies the rows by their first order's scores. */
@@ -129,6 +149,10 @@ export async function loadOrderData(sources: OrderSources, reporter: Reporter): 
     });
     return Promise.all(loads);
   });
+  if (sources.halves) {
+    if (estimation || !application) throw new InputError("--halves divides the application data. Give that, and no estimation data.");
+    return { orders, ...halves(application), files, inSample: false };
+  }
   checkSameOptions(estimation?.knownNames ?? [], application);
   const inSample = Boolean(estimation && application && digestOf(estimation) === digestOf(application));
   return { orders, estimation, application, files, inSample };

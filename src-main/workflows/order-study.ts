@@ -5,13 +5,11 @@ import type { OrderScores } from "../analysis/orders/order-scores.ts";
 import type { Predictions } from "../analysis/orders/predict.ts";
 import { fitSupervised, unusableLabels, type Supervised } from "../analysis/orders/supervised.ts";
 import { DEFAULTS } from "../common/defaults.ts";
-import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
-import { createRandom, shuffled } from "../numerics/random.ts";
 import { range } from "../numerics/vectors.ts";
 import { withWorkspace } from "../store/workspace.ts";
 import { estimate, predictAll, type MixtureOptions } from "./mixtures.ts";
-import { runScores } from "./order-data.ts";
+import { halves, runScores } from "./order-data.ts";
 
 export interface StudySetup extends MixtureOptions {
   workspace: string;
@@ -33,19 +31,6 @@ export interface OrderStudy {
   labelObstacle: string | undefined;
   predictions: Predictions;
   abstention: Abstention;
-}
-
-function halves(data: OrderScores): Pick<OrderStudy, "estimation" | "application" | "positions"> {
-  if (data.rows < 2) throw new InputError("One row cannot be both fitted on and reported. Score more rows.");
-  const rows = shuffled(range(data.rows), createRandom(DEFAULTS.seed, "halves"));
-  const [estimation, application] = [rows.splice(0, rows.length >> 1), rows].map((half) =>
-    half.sort((first, second) => first - second),
-  );
-  return {
-    estimation: data.subset(estimation),
-    application: data.subset(application),
-    positions: { estimation, application },
-  };
 }
 
 async function runStudy(setup: StudySetup, reporter: Reporter): Promise<OrderStudy> {

@@ -28,6 +28,11 @@ interface ScoredDecision extends Decision {
   dropped: boolean;
 }
 
+/** An imported dataset has had its own drop, and its scores need not be log-probabilities. */
+export function isDropped(run: Run, logprobs: number[]): boolean {
+  return run.kind === "decisions" && isReadByLetters(run) && letterMass(logprobs) < DEFAULTS.minLetterMass;
+}
+
 function* decisionsOf(workspace: Workspace, run: Run): Generator<ScoredDecision> {
   for (const row of runRows(workspace, run.id)) {
     const {
@@ -40,10 +45,7 @@ function* decisionsOf(workspace: Workspace, run: Run): Generator<ScoredDecision>
       scores: [score],
     } = row;
     if (!score || gold === null || split === null) continue;
-    // An imported dataset has had its own drop, and its scores need not be log-probabilities.
-    const dropped =
-      run.kind === "decisions" && isReadByLetters(run) && letterMass(score.logprobs) < DEFAULTS.minLetterMass;
-    yield { source, type, options, gold, shown, split, row, dropped, ...score };
+    yield { source, type, options, gold, shown, split, row, dropped: isDropped(run, score.logprobs), ...score };
   }
 }
 

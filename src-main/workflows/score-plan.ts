@@ -15,6 +15,7 @@ import { earlierOutputs } from "../formats/orders/output-files.ts";
 import { isServerAddress } from "../models/model-name.ts";
 import { LETTERS } from "../scoring/letters.ts";
 import type { Example, Readout } from "../scoring/scorer.ts";
+import type { SavedQuestion } from "../store/questions.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";
 import { withWorkspace } from "../store/workspace.ts";
@@ -30,12 +31,14 @@ export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOpt
   readout?: Readout;
   examples?: string;
   model?: string;
+  /** A saved question, which the flags overrule. */
+  asked?: SavedQuestion;
 }
 
 async function openTable(source: QuestionSource) {
   return openQuestionTable(source.file, {
     ...source,
-    options: source.options === undefined ? undefined : await readOptionList(source.options),
+    options: source.options === undefined ? source.asked?.options.map(({ name }) => name) : await readOptionList(source.options),
   });
 }
 
@@ -103,8 +106,7 @@ export async function checkQuestions(
       sheet,
       answerAs,
       instruction,
-      ...(examples ?? []),
-    ),
+      ...(examples ?? []), ...(source.asked ? [source.asked.instruction, source.asked.options] : [])),
   };
 }
 
@@ -115,13 +117,14 @@ export function planScoring(
   const { key, run, source } = request;
   return withWorkspace(request.workspace, async (workspace) => {
     const { fixedOptions, questions } = await openTable(source);
-    const instruction = source.instruction ?? (fixedOptions ? DEFAULTS.instruction : DEFAULTS.questionInstruction);
+    const instruction = source.instruction ?? source.asked?.instruction ?? (fixedOptions ? DEFAULTS.instruction : DEFAULTS.questionInstruction);
     const common = {
       source: run.name,
       split: null,
       type: "choice",
       instruction,
       wordings: fixedOptions?.map(readableLabel),
+ descriptions: source.asked && fixedOptions?.map((option) => source.asked?.options.find(({ name }) => name === option)?.description ?? ""),
     } as const;
     async function* rows() {
       for await (const question of questions()) yield { ...common, ...question };

@@ -4,6 +4,7 @@ import { shownIn } from "../analysis/orders/order.ts";
 import { digest } from "../common/digest.ts";
 import { splitNamed } from "../common/splits.ts";
 import type { Usage } from "../scoring/scorer.ts";
+import { questionNamed } from "../store/questions.ts";
 import { findRun, type OrderDesign } from "../store/runs.ts";
 import { chooseScorer, type ScorerOptions } from "./choose-scorer.ts";
 import { runJob, type JobContext } from "./job.ts";
@@ -12,7 +13,7 @@ import { summedScores, type OrderExport } from "./order-export.ts";
 import type { QuestionSource } from "./score-plan.ts";
 import { scoreRun, type Schedule } from "./score-run.ts";
 
-export type ScoreParams = QuestionSource & ScorerOptions;
+export type ScoreParams = QuestionSource & ScorerOptions & { question?: string };
 
 export interface ScoreResult extends OrderExport {
   runId: number;
@@ -41,7 +42,8 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
     context,
     async (workspace, monitor) => {
       const inWorkspace = { workspace: context.workspace };
-      const { design, readout, examples, key: questions } = await offload("checkQuestions", params, monitor);
+      const source = { ...params, asked: params.question === undefined ? undefined : questionNamed(workspace, params.question) };
+const { design, readout, examples, key: questions } = await offload("checkQuestions", source, monitor);
       const teacher = await chooseScorer(workspace, params, readout, monitor);
       const key = digest("orders", teacher.identity, questions);
       const provenance = {
@@ -54,7 +56,7 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
       const planned = { kind: "orders", name: nameOf(params.file), provenance } as const;
       const run =
         findRun(workspace, key) ??
-        (await offload("planScoring", { ...inWorkspace, key, run: planned, source: params }, monitor));
+        (await offload("planScoring", { ...inWorkspace, key, run: planned, source }, monitor));
       const usage = await scoreRun(workspace, run, teacher, scheduleOf(design), monitor);
       return {
         runId: run.id,

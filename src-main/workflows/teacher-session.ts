@@ -22,8 +22,8 @@ const PLACEHOLDERS: Question = {
   options: ["{first option}", "{second option}"],
 };
 
-/** One model at a time in a process: two would fight over the same cores and memory. */
-let busy = false;
+/** One model at a time in a process, in the order of asking: two would fight over the same cores and memory. */
+const line: object[] = [];
 
 const announce = (monitor: Monitor, stage: string) => monitor.progress({ stage, done: 0, total: null, unit: "rows" });
 
@@ -33,18 +33,19 @@ async function withTeacher<T>(
   monitor: Monitor,
   work: (teacher: Teacher) => Promise<T>,
 ): Promise<T> {
-  while (busy) {
-    announce(monitor, "Waiting for another job to finish with its model");
-    await delay(200, undefined, { signal: monitor.signal });
-  }
-  busy = true;
+  const place = {};
+  line.push(place);
   let teacher: Teacher | undefined;
   try {
+    while (line[0] !== place) {
+      announce(monitor, "Waiting for another job to finish with its model");
+      await delay(200, undefined, { signal: monitor.signal });
+    }
     announce(monitor, "Loading the model");
     return await work((teacher = await loadTeacher(local, options)));
   } finally {
     await teacher?.dispose();
-    busy = false;
+    line.splice(line.indexOf(place), 1);
   }
 }
 
@@ -82,7 +83,7 @@ export async function chooseTeacher(
           readout === "names" ? { ...scorer.shorten(sample), text: PLACEHOLDERS.text } : PLACEHOLDERS,
           style,
         );
-        addProvenance(workspace, run.id, { prompt: { template, ...style, contextLimit, kvBudgetBytes: budget.bytes } });
+        if (run) addProvenance(workspace, run.id, { prompt: { template, ...style, contextLimit, kvBudgetBytes: budget.bytes } });
         monitor.note(
           `${named.model} ${named.quant} on ${teacher.backend}, with a KV budget of ${byteSize(budget.bytes)} and prompts of up to ${contextLimit} tokens.`,
         );

@@ -143,6 +143,10 @@ export function analyseStudy(request: AnalysisRequest, reporter: Reporter): Prom
       draws,
       target,
     );
-    return { studyId: saveStudy(workspace, key, study), ...study };
+    const answers = curve.map(({ judgements: [{ picks, confidence }] }) => ({
+      picks: Array.from(picks),
+      confidence: Array.from(confidence, (value) => Math.round(value * 1e3) / 1e3),
+    }));
+    return { studyId: saveStudy(workspace, key, study, answers), ...study };
   });
 }

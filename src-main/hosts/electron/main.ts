@@ -1,59 +1,74 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { app, BrowserWindow, ipcMain, protocol, session } from "electron";
+import { app, ipcMain, Menu, protocol, session, type IpcMainInvokeEvent } from "electron";
 import { answer } from "../../api/index.ts";
 import { jobsSettled } from "../../api/jobs.ts";
-import { defaultWorkspace, packageRoot } from "../../common/paths.ts";
+import { dataFolder, defaultWorkspace } from "../../common/paths.ts";
+import { readPreferences } from "../../workflows/preferences.ts";
 import { pageResponse } from "../page.ts";
+import { menuTemplate } from "./menu.ts";
+import { choosePath, createWindow, PAGE } from "./window.ts";
 
-const SCHEME = "credence";
-const PAGE = `${SCHEME}://workbench/`;
+const SCHEME = new URL(PAGE).protocol.slice(0, -1);
 
-const workspace = process.env.CREDENCE_WORKSPACE ?? defaultWorkspace();
+const named = process.env.CREDENCE_WORKSPACE;
+const workspace = named ?? readPreferences().recent.at(0)?.workspace ?? defaultWorkspace();
 const quitting = new AbortController();
+let saving = Promise.resolve();
+
+function checkSender({ senderFrame }: IpcMainInvokeEvent): void {
+  if (!senderFrame?.url.startsWith(PAGE)) throw new Error("Only the workbench may call Credence.");
+}
 
 async function openWindow(): Promise<void> {
   protocol.handle(SCHEME, (request) => pageResponse(new URL(request.url).pathname));
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
-  session.defaultSession.webRequest.onBeforeRequest(({ url }, decide) =>
-    decide({ cancel: /^(https?|wss?|file):/.test(url) }),
-  );
-  ipcMain.handle("call", (event, name: string, input: unknown) => {
-    if (!event.senderFrame?.url.startsWith(PAGE)) throw new Error("Only the workbench may call Credence.");
-    return answer(name, input, workspace, quitting.signal);
-  });
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) => decide(permission === "clipboard-sanitized-write"));
+  session.defaultSession.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: /^(https?|wss?|file):/.test(url) }));
 
-  const window = new BrowserWindow({
-    width: 1320,
-    height: 900,
-    minWidth: 760,
-    webPreferences: {
-      preload: join(packageRoot, "out", "preload", "preload.cjs"),
-      contextIsolation: true,
-      sandbox: true,
-      nodeIntegration: false,
-      // The spell checker downloads its dictionaries.
-      spellcheck: false,
-    },
+  const window = createWindow((saved) => (saving = saved));
+  const send = (name: string, argument?: string) => window.webContents.send("command", name, argument);
+  ipcMain.handle("call", (event, name: string, input: unknown, chosen: string | null) => {
+    checkSender(event);
+    return answer(name, input, chosen ?? workspace, quitting.signal);
   });
-  window.webContents.setWindowOpenHandler(() => ({ action: "deny" }));
-  window.webContents.on("will-navigate", (event) => event.preventDefault());
+  ipcMain.handle("choosePath", (event, kind: string, suggested: string) => {
+    checkSender(event);
+    return choosePath(window, kind, suggested);
+  });
+  // Each change of workspace loads the page again, and may have changed the recent ones.
+  window.webContents.on("did-finish-load", () => {
+    const recent = readPreferences().recent.map((each) => each.workspace);
+    Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(send, recent, process.platform === "darwin")));
+  });
+  app.on("second-instance", (_event, _argv, _folder, data) => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+    const wanted = (data as { named?: string }).named;
+    if (wanted) send("workspace", wanted);
+  });
   await window.loadURL(PAGE);
 }
 
+// The lock lies in this folder, so there is one instance for each data folder.
+const profile = join(dataFolder(), "electron");
+mkdirSync(profile, { recursive: true });
+app.setPath("userData", profile);
 protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
 
 app.on("window-all-closed", () => app.quit());
 app.on("will-quit", (event) => {
   event.preventDefault();
   quitting.abort();
-  void jobsSettled().then(() => app.exit());
+  void Promise.allSettled([jobsSettled(), saving]).then(() => app.exit());
 });
 
-// Not awaited at the top level: Electron is not ready until this module has finished loading.
-app
-  .whenReady()
-  .then(openWindow)
-  .catch((error: unknown) => {
-    console.error(error);
-    app.exit(1);
-  });
+if (app.requestSingleInstanceLock({ named })) {
+  // Not awaited at the top level: Electron is not ready until this module has finished loading.
+  app
+    .whenReady()
+    .then(openWindow)
+    .catch((error: unknown) => {
+      console.error(error);
+      app.exit(1);
+    });
+} else app.quit();

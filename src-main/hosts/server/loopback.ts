@@ -8,9 +8,11 @@ import { bodyLimit } from "hono/body-limit";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { answer } from "../../api/index.ts";
 import { jobsSettled } from "../../api/jobs.ts";
-import { InputError } from "../../common/errors.ts";
+import { InputError, toFailure } from "../../common/errors.ts";
+import { userPath } from "../../common/paths.ts";
 import { SECURITY_HEADERS } from "../content-policy.ts";
 import { pageResponse } from "../page.ts";
+import { Uploads } from "./uploads.ts";
 
 export interface Loopback {
   url: string;
@@ -23,7 +25,7 @@ const MAX_BODY_BYTES = 1 << 20;
 /** Any port, so that an SSH tunnel may use another. A rebound DNS name is what this keeps out. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
-function createApp(token: string, workspace: string, signal: AbortSignal): Hono {
+function createApp(token: string, workspace: string, uploads: Uploads, signal: AbortSignal): Hono {
   const app = new Hono();
   const refuse = (context: Context) => context.text("Open the address that Credence printed, with its token.", 401);
   app.use(async (context, next) => {
@@ -45,7 +47,11 @@ function createApp(token: string, workspace: string, signal: AbortSignal): Hono 
   app.get("/", () => pageResponse("/"));
   app.post("/api/:name", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (context) => {
     const input: unknown = await context.req.json().catch(() => undefined);
-    return context.json(await answer(context.req.param("name"), input, workspace, signal));
+    return context.json(await answer(context.req.param("name"), input, userPath(context.req.query("workspace") ?? workspace), signal));
+  });
+  app.post("/upload", async (context) => {
+    const received = uploads.receive(context.req.query("name") ?? "", context.req.raw.body);
+    return context.json(await received.then((output) => ({ output }), (error: unknown) => ({ failure: toFailure(error) })));
   });
   return app;
 }
@@ -53,7 +59,8 @@ function createApp(token: string, workspace: string, signal: AbortSignal): Hono 
 /** Serves the workbench to browsers on this machine, until the signal aborts. */
 export async function serveWorkbench(workspace: string, port: number, signal: AbortSignal): Promise<Loopback> {
   const token = randomBytes(32).toString("base64url");
-  const { fetch } = createApp(token, workspace, signal);
+  const uploads = new Uploads();
+const { fetch } = createApp(token, workspace, uploads, signal);
   const server = serve({ fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false }) as Server;
   await once(server, "listening").catch((error: Error) => {
     throw new InputError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`);
@@ -61,7 +68,7 @@ export async function serveWorkbench(workspace: string, port: number, signal: Ab
   const closed = (signal.aborted ? Promise.resolve() : once(signal, "abort")).then(() => {
     server.close();
     server.closeAllConnections();
-    return jobsSettled();
+    return jobsSettled().then(() => uploads.clear());
   });
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`, closed };
 }

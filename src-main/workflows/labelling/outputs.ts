@@ -9,8 +9,8 @@ import { InputError } from "../../common/errors.ts";
 import { ADDED, readSheetFile, type SheetForm } from "../../formats/labelling/sheet-file.ts";
 import { tableWriter, type Table } from "../../formats/tables/write.ts";
 import { checkNotInputs } from "../../formats/whole-files.ts";
-import { labellingFields, type Labelling } from "../../store/labellings.ts";
-import { isRemembered, remember } from "../../store/memos.ts";
+import { labellingFields, type Labelling, type StoredOutcome } from "../../store/labellings.ts";
+import { recall, remember } from "../../store/memos.ts";
 import type { Workspace } from "../../store/workspace.ts";
 
 export interface Outputs {
@@ -33,8 +33,8 @@ export async function rememberFile(workspace: Workspace, path: string, how: "rea
 }
 
 async function canReplace(workspace: Workspace, path: string, { form, rows }: Labelled): Promise<boolean> {
-  const isUnchanged = isRemembered(workspace, ["content", await digestFiles([path])]);
-  const wasWritten = isRemembered(workspace, ["written to", path]);
+  const isUnchanged = recall<true>(workspace, ["content", await digestFiles([path])]);
+  const wasWritten = recall<true>(workspace, ["written to", path]);
   if (wasWritten && !isUnchanged) return false;
   const there = await readSheetFile(path, { text: form.text.join(), label: form.label }).catch(() => undefined);
   const [known, texts] = [new Set(rows.map(pairOf)), new Set(rows.map(({ text }) => copyKey(text)))];
@@ -68,40 +68,28 @@ async function write(workspace: Workspace, path: string, table: Table): Promise<
   await rememberFile(workspace, path, "written");
 }
 
-/** The user's rows, with `predicted`, `confidence` and `decision` after them. */
-export function writeLabelled(
-  workspace: Workspace,
-  path: string,
-  { id, form }: Labelling,
-  sheet: Sheet,
-  outcomes: RowOutcome[],
-  guesses: Guesses,
-): Promise<void> {
-  const [predicted, confidence, decision] = ADDED.map((name) => form.prefix + name);
-  const spellings = new Map(guesses.classes.map((name) => [labelKey(name), name]));
-  const rows = () =>
-    labellingFields(workspace, id).map((fields, row) => {
-      const [{ text }, outcome] = [sheet.rows[row], outcomes[row]];
-      const guess = outcome.decision !== "check" && text !== null && text < guesses.picks.length ? text : undefined;
-      const { known, filledIn } = outcome;
-      return {
-        ...fields,
-        [form.label]: filledIn ?? (Object.hasOwn(fields, form.label) ? fields[form.label] : null),
-        [predicted]:
-          known !== undefined
-            ? (spellings.get(labelKey(known)) ?? known)
-            : guess === undefined
-              ? null
-              : guesses.classes[guesses.picks[guess]],
-        [confidence]: known !== undefined ? 1 : guess === undefined ? null : guesses.confidence[guess],
-        [decision]: outcome.decision,
-      };
-    });
-  return write(workspace, path, {
-    columns: [...form.columns, predicted, confidence, decision],
-    rows,
-    dialect: form.dialect,
+/** Each row's decision, with a person's label or else the guess. A check row shows neither. */
+export function shownOutcomes(sheet: Sheet, outcomes: RowOutcome[], { classes, picks, confidence }: Guesses): StoredOutcome[] {
+  const spellings = new Map(classes.map((name) => [labelKey(name), name]));
+  return outcomes.map(({ decision, known }, row) => {
+    const { text } = sheet.rows[row];
+    if (known !== undefined) return [decision, spellings.get(labelKey(known)) ?? known, 1];
+    return decision === "check" || text === null || text >= picks.length ? [decision, null, null] : [decision, classes[picks[text]], confidence[text]];
   });
+}
+
+/** The user's rows, with `predicted`, `confidence` and `decision` after them. */
+export function writeLabelled(workspace: Workspace, path: string, { id, form }: Labelling, outcomes: RowOutcome[], shown: StoredOutcome[]): Promise<void> {
+  const [predicted, confidence, decision] = ADDED.map((name) => form.prefix + name);
+  const rows = () =>
+    labellingFields(workspace, id).map((fields, row) => ({
+      ...fields,
+      [form.label]: outcomes[row].filledIn ?? (Object.hasOwn(fields, form.label) ? fields[form.label] : null),
+      [predicted]: shown[row][1],
+      [confidence]: shown[row][2],
+      [decision]: shown[row][0],
+    }));
+  return write(workspace, path, { columns: [...form.columns, predicted, confidence, decision], rows, dialect: form.dialect });
 }
 
 /** One row for each of these texts, with an empty label. */

@@ -11,14 +11,14 @@ import type { Reporter } from "../../common/progress.ts";
 import { softmaxRows } from "../../numerics/softmax.ts";
 import { sum } from "../../numerics/vectors.ts";
 import { replaceQueue, type Queued } from "../../store/answers.ts";
-import { saveStep } from "../../store/labellings.ts";
+import { saveOutcomes, saveStep } from "../../store/labellings.ts";
 import { addPolicy } from "../../store/policies.ts";
 import { atomically, withWorkspace } from "../../store/workspace.ts";
 import type { ChosenEncoder } from "../embed.ts";
 import { certify, type Certification, type CheckRequest } from "./certify.ts";
 import { classify, type Classified } from "./guess.ts";
 import { openLabelling, readingsOf, type Opened } from "./open.ts";
-import { checkOutputs, writeLabelled, writeToLabel, type Outputs } from "./outputs.ts";
+import { checkOutputs, shownOutcomes, writeLabelled, writeToLabel, type Outputs } from "./outputs.ts";
 import { summarise } from "./summary.ts";
 import { withTeacherAnswers } from "./teacher.ts";
 
@@ -131,12 +131,14 @@ async function step(opened: Opened, picked: number[], request: CheckRequest) {
   const outcomes = roles.outcomes(promised?.frozen?.accepted ?? []);
   const summary = summarise(opened, classified, guesses, teacher, certification, outcomes);
   const queue = await queueOf(opened, classified, certification, outcomes);
+  const shown = shownOutcomes(sheet, outcomes, promised?.frozen ?? guesses);
   // The look is on record before its result is shown anywhere.
   atomically(workspace, () => {
     saveStep(workspace, labelling, { draw, settings, picked, look: newLook, summary });
+    saveOutcomes(workspace, labelling.id, shown);
     replaceQueue(workspace, labelling.id, queue);
   });
-  return { own: classified.guesses, shown: promised?.frozen ?? guesses, certification, outcomes, summary };
+  return { own: classified.guesses, shown, certification, outcomes, summary };
 }
 
 function rowsToPick({ labelling, policy, sheet, draw }: Opened, { toLabel, count, train }: SettleOptions): number {
@@ -180,7 +182,7 @@ export function settleLabelling(
     );
 
     const { labelling, sheet } = opened;
-    if (request.out) await writeLabelled(workspace, request.out, labelling, sheet, outcomes, shown);
+    if (request.out) await writeLabelled(workspace, request.out, labelling, outcomes, shown);
     if (request.toLabel) await writeToLabel(workspace, request.toLabel, labelling, sheet, waitingPicks(opened));
     if (request.savePolicy) addPolicy(workspace, policyOf(request.savePolicy, opened, certification, own));
     return summary;

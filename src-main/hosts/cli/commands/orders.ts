@@ -14,7 +14,8 @@ function sourceOptions(command: Command): Command {
     .option("--estimation-data-path <prefix>", "the scores to fit on: PREFIX + order + .jsonl")
     .option("--application-data-path <prefix>", "the scores to report on")
     .option("--estimation-run <id>", "a stored run to fit on", toNumber)
-    .option("--application-run <id>", "a stored run to report on", toNumber);
+    .option("--application-run <id>", "a stored run to report on", toNumber)
+.option("--halves", "fit on a random half of the application rows and report on the other, as the window does");
   return orderOptions(command)
     .option("--num-options <n>", "the n cyclic shifts (default: the orders that are found)", toNumber)
     .option("--result-path <file>", "write the result as JSON");
@@ -40,6 +41,7 @@ export function addOrderCommands(program: Command): void {
     .option("--answer-as <form>", "text, letter, index (from 0) or number (from 1) (default: found from the table)")
     .option("--instruction <question>", "the question (default: a neutral one)")
     .option("--readout <kind>", "letters or names (default: names with examples or past 26 options, else letters)")
+    .option("--question <name>", "a question saved in the window, with its options and their descriptions")
     .option("--examples <file>", "labelled texts to show the teacher before each text");
   bind(readingOptions(teacherOptions(orderOptions(score))), "score", scoreText);
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
 import { counted } from "../../../common/wording.ts";
 import { bind, readingOptions, subcommand, toNumber } from "../command.ts";
-import { textTable } from "../terminal.ts";
+import { reportText, textTable } from "../terminal.ts";
 import { calibrationText } from "./decisions.ts";
 
 export function listText(noun: string, head: string[], rows: (string | number)[][]): string {
@@ -49,7 +49,7 @@ export function addStoredCommands(program: Command): void {
   bind(
     byId(datasets, "export", "write one's rows", " --out tickets.jsonl").requiredOption(
       "--out <file>",
-      "a new .jsonl file",
+      "a new file; its extension picks the format",
     ),
     "datasets.export",
     ({ out, rows }) => `Wrote ${counted(rows, "row")} to ${out}.`,
@@ -83,7 +83,21 @@ export function addStoredCommands(program: Command): void {
     "runs.calibration",
     calibrationText,
   );
+  bind(
+    subcommand(runs, "compare", "measure several on their shared rows, and pair the first with each other", "runs compare 1 2").argument(
+      "<ids...>",
+      'see "credence runs list"',
+      (id, earlier: number[] = []) => [...earlier, toNumber(id)],
+    ),
+    "runs.compare",
+    ({ report }) => reportText(report),
+  );
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
+
+  const questions = program.command("questions").description('the questions saved in the window, for "score --question"');
+  bind(subcommand(questions, "list", "list them", "questions list"), "questions.list", (output) =>
+    listText("questions", ["name", "options", "instruction"], output.questions.map(({ name, options, instruction }) => [name, options.length, instruction])),
+  );
 
   const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");
   bind(
