@@ -29,7 +29,7 @@ const layerRules = layers.map((layer, index) => ({
 }));
 
 export default typescript.config(
-  { ignores: ["out", "demo-output", ".cache"] },
+  { ignores: ["out", "demo-output", "release", ".cache"] },
   js.configs.recommended,
   typescript.configs.strict,
   vue.configs["flat/essential"],

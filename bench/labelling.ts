@@ -1,29 +1,12 @@
 import { join } from "node:path";
 import type { HandlerName, Input, Output } from "../src-main/api/index.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
-import { findSource, readLabelledTexts } from "../src-main/formats/labelled-texts.ts";
-import { tableWriter } from "../src-main/formats/tables/write.ts";
 import { serveWorkbench } from "../src-main/hosts/server/loopback.ts";
-import { createRandom, shuffled } from "../src-main/numerics/random.ts";
 import { quantiles } from "../src-main/numerics/sorted.ts";
-import { range } from "../src-main/numerics/vectors.ts";
-import { credence, labelled, scratch, type Finding } from "./measure.ts";
+import { credence, scratch, type Finding } from "./measure.ts";
+import { writeShortTexts } from "./short-texts.ts";
 
-const ENDINGS = ["", " now", "?", " pls", "!", "."];
 const LABELLED = 1500;
-
-/** Different short texts: CLINC150's, each under several endings. */
-async function writeTable(path: string, count: number): Promise<void> {
-  const all = shuffled(
-    (await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(),
-    createRandom("labelling"),
-  );
-  const rowAt = (row: number) => {
-    const { text, label } = all[row % all.length];
-    return { text: text + ENDINGS[Math.floor(row / all.length)], label: row < LABELLED ? label : null };
-  };
-  await tableWriter(path)({ columns: ["text", "label"], rows: () => range(count).values().map(rowAt) });
-}
 
 /** From an answer to the next text over the loopback host, while the predictor is being fitted again. */
 async function answerTimes(workspace: string): Promise<string> {
@@ -68,7 +51,7 @@ export async function labelling(): Promise<Finding[]> {
   for (const rows of [10_000, 100_000]) {
     const folder = scratch();
     const [file, workspace] = [join(folder, "rows.csv"), join(folder, "w.sqlite")];
-    await writeTable(file, rows);
+    await writeShortTexts(file, rows, LABELLED);
     const [first, second] = [0, 1].map(() =>
       credence("label", file, "--out", join(folder, "out.csv"), "--workspace", workspace),
     );

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy,names,worth,promises,labelling]
+// Usage: npm run bench [-- --only teacher,scale,mixture,accuracy,names,worth,promises,labelling,workbench]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { markdownTable } from "../src-main/formats/markdown.ts";
@@ -9,9 +9,10 @@ import { names } from "./names.ts";
 import { promises } from "./promises.ts";
 import { scale } from "./scale.ts";
 import { teacher } from "./teacher.ts";
+import { workbench } from "./workbench.ts";
 import { worth } from "./worth.ts";
 
-const PARTS = { teacher, scale, mixture, accuracy, names, worth, promises, labelling };
+const PARTS = { teacher, scale, mixture, accuracy, names, worth, promises, labelling, workbench };
 
 const only = parseArgs({ options: { only: { type: "string" } } }).values.only?.split(",");
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);

@@ -4,8 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { packageRoot, sampleFolder } from "../src-main/common/paths.ts";
-import { readTable } from "../src-main/formats/tables/read.ts";
-import { tableWriter } from "../src-main/formats/tables/write.ts";
+import { fillCheckRows, labelledTickets, rowsOf } from "./sample-tickets.ts";
 
 const OUT = "demo-output";
 const extra = process.argv.slice(2);
@@ -19,24 +18,17 @@ function credence(...args: string[]): void {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const rowsOf = async (path: string) => (await Array.fromAsync(readTable(path))).flat().map(({ fields }) => fields);
-
 const [toCheck, labelled] = ["to-check.csv", "labelled.csv"].map((name) => join(OUT, name));
 for (const earlier of [toCheck, labelled]) rmSync(earlier, { force: true });
 credence("label", join(sampleFolder, "tickets.csv"), "--out", toCheck, ...workspace);
 
 console.error("\nThe sample's own labels stand in for a person, and fill in the rows marked check.");
-const truth = new Map((await rowsOf(join(sampleFolder, "tickets-truth.csv"))).map(({ id, label }) => [id, label]));
-const checked = (await rowsOf(toCheck)).map((row) =>
-  row.decision === "check" ? { ...row, label: truth.get(row.id) } : row,
-);
-await tableWriter(toCheck)({ columns: Object.keys(checked[0]), rows: () => checked.values() });
+await fillCheckRows(toCheck);
 credence("label", toCheck, "--out", labelled, ...workspace);
 
-const accepted = (await rowsOf(labelled)).filter(({ decision }) => decision === "accept");
-console.error(
-  `\nBy those labels, ${accepted.filter(({ id, predicted }) => truth.get(id) === predicted).length} of the ${accepted.length} accepted rows are right.`,
-);
+const truth = await labelledTickets();
+const accepted = (await rowsOf(labelled)).flatMap(({ decision, predicted }, row) => (decision === "accept" ? predicted === truth[row].label : []));
+console.error(`\nBy those labels, ${accepted.filter(Boolean).length} of the ${accepted.length} accepted rows are right.`);
 
 const sources = ["clinc150", "massive_en"].map((name) => join(sampleFolder, name));
 const model = extra.includes("--model") ? [] : ["--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct"];

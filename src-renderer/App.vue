@@ -1,146 +1,100 @@
 <script setup lang="ts">
-import { NAlert, NButton, NConfigProvider } from "naive-ui";
-import { computed, ref, shallowRef, watch, type Component } from "vue";
-import { connectionError, jobs, labellings, runs, studies, watchActivity } from "./activity.ts";
-import BuildDialog from "./components/BuildDialog.vue";
+import { NAlert, NConfigProvider } from "naive-ui";
+import { computed, nextTick, useTemplateRef, watch, type Component } from "vue";
+import { dialog, listen, notice, type DialogName } from "./actions.ts";
+import { connectionError, contents, jobs, preferences, watchActivity, watched } from "./activity.ts";
+import { call } from "./api.ts";
 import JobCard from "./components/JobCard.vue";
-import LabelDialog from "./components/LabelDialog.vue";
-import SideList from "./components/SideList.vue";
-import StudyDialog from "./components/StudyDialog.vue";
-import { count, lastPart } from "./format.ts";
-import { componentOverrides, componentTheme } from "./theme.ts";
+import BuildDialog from "./dialogs/BuildDialog.vue";
+import ImportDialog from "./dialogs/ImportDialog.vue";
+import ImportScoresDialog from "./dialogs/ImportScoresDialog.vue";
+import LabelDialog from "./dialogs/LabelDialog.vue";
+import ScoreDialog from "./dialogs/ScoreDialog.vue";
+import StudyDialog from "./dialogs/StudyDialog.vue";
+import WorkspaceDialog from "./dialogs/WorkspaceDialog.vue";
+import { readAddress, route } from "./route.ts";
+import CommandPalette from "./shell/CommandPalette.vue";
+import SideBar from "./shell/SideBar.vue";
+import { componentOverrides, componentTheme, theme } from "./theme.ts";
+import CompareView from "./views/CompareView.vue";
+import DatasetView from "./views/DatasetView.vue";
+import HomeView from "./views/HomeView.vue";
+import JobsView from "./views/JobsView.vue";
 import LabellingView from "./views/LabellingView.vue";
+import ModelsView from "./views/ModelsView.vue";
+import QuestionView from "./views/QuestionView.vue";
 import RunView from "./views/RunView.vue";
 import StudyView from "./views/StudyView.vue";
 
-const dialog = shallowRef<Component>();
-const chosen = ref<{ title: string; id?: number }>();
-const openJobs = computed(() => jobs.value.filter(({ state }) => state !== "done"));
-/** Jobs that this window started or saw running. */
-const watched = new Set<number>();
+const DIALOGS: Record<DialogName, Component> = {
+  import: ImportDialog,
+  label: LabelDialog,
+  study: StudyDialog,
+  build: BuildDialog,
+  score: ScoreDialog,
+  importScores: ImportScoresDialog,
+  workspace: WorkspaceDialog,
+  palette: CommandPalette,
+};
 
-const lists = computed(() => [
-  {
-    title: "Labellings",
-    entries: labellings.value.map(({ id, name, rows, accepted, check }) => ({
-      id,
-      name,
-      detail: `${count(rows)} rows · ${accepted > 0 || check === 0 ? `${count(accepted)} accepted` : `${count(check)} to check`}`,
-    })),
-  },
-  {
-    title: "Studies",
-    entries: studies.value.map(({ id, name, models, testRows }) => ({
-      id,
-      name,
-      detail: `${models > 0 ? `${models} model${models > 1 ? "s" : ""}` : "curve only"} · ${count(testRows)} rows`,
-    })),
-  },
-  {
-    title: "Runs",
-    entries: (runs.value ?? []).map(({ id, name, provenance, finishedAt, rows }) => ({
-      id,
-      name,
-      detail: `${lastPart(provenance.scorer?.model ?? "imported").replace(/-Instruct|\.gguf$/g, "")} · ${finishedAt ? `${count(rows)} rows` : "unfinished"}`,
-    })),
-  },
-]);
+const PAGES = new Map<string, Component>(Object.entries({ compare: CompareView, models: ModelsView, jobs: JobsView, questions: QuestionView }));
+const STORED = { datasets: DatasetView, labellings: LabellingView, studies: StudyView, runs: RunView, questions: QuestionView };
 
-/** What was chosen or, where that is gone, the newest thing there is. */
-const open = computed(() => {
-  const filled = lists.value.filter(({ entries }) => entries.length > 0);
-  const list = filled.find(({ title }) => title === chosen.value?.title) ?? filled.at(0);
-  return (
-    list && { title: list.title, id: (list.entries.find(({ id }) => id === chosen.value?.id) ?? list.entries[0]).id }
-  );
+/** Home stands in for whatever is gone. */
+const view = computed((): { is: Component; id?: number } => {
+  const { page, id } = route.value;
+  if (id === undefined) return { is: PAGES.get(page) ?? HomeView };
+  const list = Object.keys(STORED).find((name): name is keyof typeof STORED => name === page);
+  return list && contents.value?.[list].some((entry) => entry.id === id) ? { is: STORED[list], id } : { is: HomeView };
 });
-const run = computed(() => runs.value?.find(({ id }) => open.value?.title === "Runs" && id === open.value.id));
+const viewKey = computed(() => `${route.value.page} ${view.value.id}`);
+const openJobs = computed(() => (view.value.is === JobsView ? [] : jobs.value.filter(({ id, state }) => state !== "done" && watched.value.has(id))));
 
-// A job that the user has been watching leads to its result.
-watch(jobs, (now) => {
-  for (const { id, state, runId, studyId, labellingId } of now) {
-    if (state !== "done") watched.add(id);
-    else if (watched.delete(id))
-      chosen.value = {
-        title: labellingId ? "Labellings" : studyId ? "Studies" : "Runs",
-        id: labellingId ?? studyId ?? runId,
-      };
-  }
-});
+const main = useTemplateRef("main");
+watch(viewKey, () => nextTick(() => main.value?.scrollTo(0, 0)));
 
-function follow(jobId: number): void {
-  watched.add(jobId);
-  if (dialog.value === BuildDialog) chosen.value = { title: "Runs" };
+async function start(): Promise<void> {
+  listen();
+  const saved = (preferences.value = await call("preferences.get", {}));
+  theme.value = saved.theme;
+  if (!location.hash) history.replaceState(null, "", saved.recent.find(({ workspace }) => workspace === saved.workspace)?.route || "#/home");
+  readAddress();
 }
-
-void watchActivity();
+void start().catch(() => undefined).then(watchActivity);
 </script>
 
 <template>
   <NConfigProvider :theme="componentTheme" :theme-overrides="componentOverrides" preflight-style-disabled class="shell">
-    <aside class="stack">
-      <div class="row brand"><img src="../resources/icon.svg" alt="" width="24" height="24" />Credence</div>
-      <NButton type="primary" @click="dialog = LabelDialog">Label a file</NButton>
-      <div class="columns">
-        <NButton @click="dialog = StudyDialog">New study</NButton>
-        <NButton @click="dialog = BuildDialog">New build</NButton>
-      </div>
-      <SideList
-        v-for="{ title, entries } in lists"
-        :key="title"
-        :title="title"
-        :entries="entries"
-        :chosen="open?.title === title ? open.id : undefined"
-        @choose="chosen = { title, id: $event }"
-      />
-    </aside>
-    <main class="stack">
+    <button class="skip" @click="main?.focus()">Skip to the content</button>
+    <SideBar />
+    <main ref="main" class="stack" tabindex="0">
       <NAlert v-if="connectionError" type="error">{{ connectionError }}</NAlert>
+      <NAlert v-if="notice" :type="notice.type" closable @close="notice = undefined">{{ notice.text }}</NAlert>
       <JobCard v-for="job in openJobs" :key="job.id" :job="job" />
-      <RunView v-if="run" :key="run.id" :run="run" />
-      <StudyView v-else-if="open?.title === 'Studies'" :id="open.id" :key="`study ${open.id}`" />
-      <LabellingView v-else-if="open" :id="open.id" :key="`labelling ${open.id}`" />
-      <section v-else-if="runs && openJobs.length === 0" class="stack welcome">
-        <h1>Which answers can you trust?</h1>
-        <p class="muted">
-          Give Credence a table of texts. It fills in the labels, accepts those that it can vouch for, and shows you the
-          rest. With a local model, it also finds how far that model's confidence holds.
-        </p>
-        <div class="row">
-          <NButton type="primary" size="large" @click="dialog = LabelDialog">Label your first file</NButton>
-          <NButton size="large" @click="dialog = BuildDialog">Build a calibrated dataset</NButton>
-        </div>
-      </section>
+      <component :is="view.is" v-if="contents" :key="viewKey" v-bind="view.id === undefined ? {} : { id: view.id }" />
     </main>
-    <component :is="dialog" v-if="dialog" @close="dialog = undefined" @started="follow" />
+    <component :is="DIALOGS[dialog.name]" v-if="dialog" :key="JSON.stringify(dialog)" :start="dialog.start" @close="dialog = undefined" />
   </NConfigProvider>
 </template>
 
 <style scoped>
 .shell {
   display: grid;
-  grid-template-columns: 248px minmax(0, 1fr);
+  grid-template-columns: 256px minmax(0, 1fr);
   height: 100vh;
-}
-aside {
-  padding: 16px 12px;
-  overflow-y: auto;
-  border-right: 1px solid var(--line);
-  background: var(--surface);
-}
-.brand {
-  padding: 0 4px;
-  font-size: 17px;
-  font-weight: 600;
 }
 main {
   padding: 24px 28px;
   overflow-y: auto;
+  outline-offset: -2px;
 }
-.welcome {
-  align-items: center;
-  max-width: 540px;
-  margin: 22vh auto 0;
-  text-align: center;
+.skip {
+  position: absolute;
+  z-index: 1;
+  top: -60px;
+  padding: 8px 12px;
+}
+.skip:focus {
+  top: 0;
 }
 </style>

@@ -23,5 +23,9 @@ export const threshold = (value: number): string =>
   value.toPrecision(value > 0.99 && value < 1 ? 2 - Math.floor(Math.log10(1 - value)) : 4);
 
 /** A form's fields, without those that were left empty. */
-export const filledIn = (fields: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim() !== ""));
+export const filledIn = (fields: Record<string, string | undefined>): Record<string, string> =>
+  Object.fromEntries(Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]?.trim())));
+
+export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export const byteSize = (bytes: number): string => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);

@@ -1,14 +1,17 @@
 import { darkTheme, useOsTheme, type GlobalThemeOverrides } from "naive-ui";
-import { computed, watchEffect } from "vue";
+import { computed, ref, watchEffect } from "vue";
 import { DARK, FONT, LIGHT } from "../src-shared/palette.ts";
 
 const system = useOsTheme();
 
-export const palette = computed(() => (system.value === "dark" ? DARK : LIGHT));
-export const componentTheme = computed(() => (system.value === "dark" ? darkTheme : null));
+export const theme = ref<"system" | "light" | "dark">("system");
+const isDark = computed(() => (theme.value === "system" ? system.value : theme.value) === "dark");
+
+export const palette = computed(() => (isDark.value ? DARK : LIGHT));
+export const componentTheme = computed(() => (isDark.value ? darkTheme : null));
 
 export const componentOverrides = computed((): GlobalThemeOverrides => {
-  const { accent, surface, line, hover, muted } = palette.value;
+  const { accent, surface, line, hover, muted, warning, danger } = palette.value;
   return {
     common: {
       fontFamily: FONT,
@@ -18,6 +21,8 @@ export const componentOverrides = computed((): GlobalThemeOverrides => {
       primaryColorPressed: accent,
       primaryColorSuppl: accent,
       infoColor: accent,
+      warningColor: warning,
+      errorColor: danger,
       cardColor: surface,
       modalColor: surface,
       dividerColor: line,
@@ -32,4 +37,5 @@ watchEffect(() => {
   for (const [name, colour] of Object.entries(palette.value))
     document.documentElement.style.setProperty(`--${name}`, colour);
   document.documentElement.style.fontFamily = FONT;
+  document.documentElement.style.colorScheme = isDark.value ? "dark" : "light";
 });

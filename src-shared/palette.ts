@@ -10,7 +10,8 @@ export const LIGHT = {
   second: "#c96a00",
   third: "#00815f",
   fourth: "#b0508c",
-  warning: "#9a5b00",
+  warning: "#8a5000",
+  danger: "#b3261e",
 };
 
 export type Palette = typeof LIGHT;
@@ -27,6 +28,7 @@ export const DARK: Palette = {
   third: "#2cc99c",
   fourth: "#e39ac6",
   warning: "#f0b95a",
+  danger: "#f2a09a",
 };
 
 export const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif';

@@ -31,9 +31,12 @@ export const machineHandlers = {
   ),
 
   /** What the window's forms start from. */
-  defaults: handler({}, async (_, { workspace }) => {
+  defaults: handler({}, async () => {
     const entries = await readdir(sampleFolder, { withFileTypes: true });
     const samples = entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(sampleFolder, name));
-    return { ...DEFAULTS, workspace, samples, outputFolder: join(homedir(), "credence-dataset") };
+    // What a command need not spell out.
+    const { seed, rows, prefill, encoder, labelsPerClass, draws, target, examplesPerClass, outOfScopeRows } = DEFAULTS;
+    const flags = { seed, rows, prefill, encoder, labelsPerClass, draws, target, examplesPerClass, outOfScopeRows, format: "jsonl", distractors: "random" };
+    return { ...DEFAULTS, flags, samples, outputFolder: join(homedir(), "credence-dataset") };
   }),
 };

@@ -68,7 +68,7 @@ export const orderHandlers = {
   score: handler(
     {
       file: path,
-      out: prefix,
+      out: prefix.optional(),
       options: nameOrPath.optional(),
       answerAs: z.enum(["text", "letter", "index", "number"]).optional(),
       instruction: words.optional(),

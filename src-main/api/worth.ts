@@ -31,7 +31,7 @@ export const worthHandlers = {
       test: path.optional(),
       perClass: z.int().min(1).optional(),
       outOfScope: z.array(z.string()).optional(),
-      outOfScopeRows: index.default(100),
+      outOfScopeRows: index.default(DEFAULTS.outOfScopeRows),
       writeSample: path.optional(),
       ...teacher,
       model: z.array(model).default([]),

@@ -19,6 +19,7 @@ export const DEFAULTS = {
   encoder: "Xenova/all-MiniLM-L6-v2",
   labelsPerClass: [1, 2, 5, 10, 20],
   draws: 5,
+  outOfScopeRows: 100,
   examplesPerClass: 1,
   shortlist: 20,
   target: 0.95,

@@ -11,9 +11,9 @@ import { softmax } from "../numerics/softmax.ts";
 import { argMax, sum } from "../numerics/vectors.ts";
 import { letterMass } from "../scoring/letters.ts";
 import { runRows, type ScoredRow } from "../store/run-rows.ts";
-import { designOf, getRun, isReadByLetters, type OrderDesign } from "../store/runs.ts";
+import { designOf, getRun, isReadByLetters, type OrderDesign, type Run } from "../store/runs.ts";
 import { summariseScores } from "../store/scores.ts";
-import { withWorkspace } from "../store/workspace.ts";
+import { withWorkspace, type Workspace } from "../store/workspace.ts";
 
 export interface OrderExport {
   files: string[];
@@ -70,21 +70,15 @@ function answerRecord(row: ScoredRow): Fields {
   };
 }
 
-export function exportOrders(
-  { workspace: path, id, out }: { workspace: string; id: number; out: string },
-  reporter: Reporter,
-): Promise<OrderExport> {
-  return withWorkspace(path, async (workspace) => {
-    const run = getRun(workspace, id);
-    if (!run.finishedAt) throw new InputError(`Run ${id} is not finished. Start its scoring again to resume it.`);
-    const design = designOf(run);
-    const { orders, adaptive } = design;
+async function writeOrderFiles(workspace: Workspace, run: Run, out: string): Promise<string[]> {
+const design = designOf(run);
+const { orders, adaptive } = design;
     const writer =
       (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
       (draft) =>
         writeLines(
           draft,
-          runRows(workspace, id, order).map((row) =>
+          runRows(workspace, run.id, order).map((row) =>
             JSON.stringify({ ...toRecord(row), option_names: design.options ?? null }),
           ),
         );
@@ -98,6 +92,19 @@ export function exportOrders(
     await writeWhole(files);
     // Left in place, an earlier scoring's other orders would be read as part of this one.
     await Promise.all(earlier.filter((file) => !paths.includes(file)).map((file) => rm(file)));
+
+return paths;
+}
+
+export function exportOrders(
+  { workspace: path, id, out }: { workspace: string; id: number; out?: string },
+  reporter: Reporter,
+): Promise<OrderExport> {
+  return withWorkspace(path, async (workspace) => {
+    const run = getRun(workspace, id);
+    if (!run.finishedAt) throw new InputError(`Run ${id} is not finished. Start its scoring again to resume it.`);
+    const { orders } = designOf(run);
+    const paths = out === undefined ? [] : await writeOrderFiles(workspace, run, out);
 
     let labelled = 0,
       right = 0,

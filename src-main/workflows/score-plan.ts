@@ -22,7 +22,8 @@ import { withWorkspace } from "../store/workspace.ts";
 
 export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOptions"> {
   file: string;
-  out: string;
+  /** Absent where the run is only stored. */
+  out?: string;
   options?: string;
   answerAs?: AnswerForm;
   orders?: string;
@@ -75,8 +76,8 @@ export async function checkQuestions(
     ordersToScore(source.orders ?? usualOrders(options !== undefined, optionCount), optionCount);
   if (orders[0].length !== optionCount)
     throw new InputError(`The orders are of ${orders[0].length} options, but ${file} has ${optionCount}.`);
-  for (const order of orders) scoreFile(out, order);
-  await earlierOutputs(out, [file, source.examples ?? []].flat());
+  for (const order of orders) scoreFile("", order);
+  if (out !== undefined) await earlierOutputs(out, [file, source.examples ?? []].flat());
   const examples = source.examples === undefined ? undefined : await readExamples(source.examples, options, source);
   const exampleTexts = new Set(examples?.map(({ text }) => text));
   reporter.note(reading);

@@ -7,6 +7,7 @@ import { palette } from "../theme.ts";
 import BaseChart from "./BaseChart.vue";
 
 const { group } = defineProps<{ group: Group }>();
+defineEmits<{ pick: [curve: "raw" | "calibrated", bin: number] }>();
 
 function curve(name: "raw" | "calibrated", color: string, symbol: string): LineSeriesOption {
   const bins = group.reliability[name];
@@ -64,7 +65,7 @@ const option = computed((): EChartsOption => {
     <h3>
       {{ group.source }} <span class="muted">{{ TYPE_NAMES[group.type] }}</span>
     </h3>
-    <BaseChart :option="option" :label="`Reliability of ${group.source}, ${TYPE_NAMES[group.type]}`" />
+    <BaseChart :option="option" :label="`Reliability of ${group.source}, ${TYPE_NAMES[group.type]}`" @pick="(bin, series) => $emit('pick', series === 1 ? 'raw' : 'calibrated', bin)" />
   </div>
 </template>
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NSelect } from "naive-ui";
+import PickOne from "./PickOne.vue";
 
 const { width = 150 } = defineProps<{ label: string; options: string[]; width?: number }>();
 const index = defineModel<number>({ required: true });
@@ -8,14 +8,6 @@ const index = defineModel<number>({ required: true });
 <template>
   <div class="row">
     <span class="muted">{{ label }}</span>
-    <NSelect
-      v-model:value="index"
-      :options="options.map((label, value) => ({ label, value }))"
-      :style="{ width: `${width}px` }"
-      :input-props="{ 'aria-label': label }"
-      :consistent-menu-width="false"
-      size="small"
-      filterable
-    />
+    <PickOne v-model="index" :label="label" :options="[...options.entries()]" :style="{ width: `${width}px` }" />
   </div>
 </template>

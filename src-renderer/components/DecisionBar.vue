@@ -1,30 +1,31 @@
 <script setup lang="ts">
+import { NButton } from "naive-ui";
 import { computed } from "vue";
 import type { Output } from "../api.ts";
 import { count } from "../format.ts";
 import { palette } from "../theme.ts";
-import SeriesKey from "./SeriesKey.vue";
 
 const { labelling } = defineProps<{ labelling: Output<"labellings.show"> }>();
+defineEmits<{ pick: [decision: "given" | "accept" | "check" | "review"] }>();
 
 const parts = computed(() => [
-  { name: "given", rows: labelling.given, colour: palette.value.accent },
-  { name: "accepted", rows: labelling.accepted, colour: palette.value.third },
-  { name: "to check", rows: labelling.check, colour: palette.value.second },
-  { name: "to review", rows: labelling.review, colour: `${palette.value.muted}66` },
+  { decision: "given" as const, name: "given", rows: labelling.given, colour: palette.value.accent },
+  { decision: "accept" as const, name: "accepted", rows: labelling.accepted, colour: palette.value.third },
+  { decision: "check" as const, name: "to check", rows: labelling.check, colour: palette.value.second },
+  { decision: "review" as const, name: "to review", rows: labelling.review, colour: `${palette.value.muted}66` },
 ]);
 </script>
 
 <template>
   <div>
     <div class="bar" aria-hidden="true">
-      <div
-        v-for="{ name, rows, colour } in parts.filter(({ rows }) => rows > 0)"
-        :key="name"
-        :style="{ flex: rows, background: colour }"
-      />
+      <div v-for="{ decision, rows, colour } in parts.filter(({ rows }) => rows > 0)" :key="decision" :style="{ flex: rows, background: colour }" @click="$emit('pick', decision)" />
     </div>
-    <SeriesKey role="status" :series="parts.map(({ name, rows, colour }) => [`${count(rows)} ${name}`, colour, '■'])" />
+    <div class="row">
+      <NButton v-for="{ decision, name, rows, colour } in parts" :key="decision" quaternary size="tiny" @click="$emit('pick', decision)">
+        <span class="swatch" :style="{ background: colour }" />{{ count(rows) }} {{ name }}
+      </NButton>
+    </div>
   </div>
 </template>
 
@@ -39,5 +40,12 @@ const parts = computed(() => [
 }
 .bar div {
   min-width: 3px;
+  cursor: pointer;
+}
+.swatch {
+  width: 10px;
+  height: 10px;
+  margin-right: 6px;
+  border-radius: 2px;
 }
 </style>

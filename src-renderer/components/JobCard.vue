@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { NButton, NProgress, NTag } from "naive-ui";
-import { computed, ref } from "vue";
-import { refreshActivity } from "../activity.ts";
+import { computed } from "vue";
+import { refreshActivity, resultOf, startJob } from "../activity.ts";
 import { call, type Job } from "../api.ts";
+import { useAttempts } from "../attempt.ts";
 import { lastPart } from "../format.ts";
+import { go } from "../route.ts";
 import { palette } from "../theme.ts";
 
 const { job } = defineProps<{ job: Job }>();
@@ -13,27 +15,22 @@ const TITLES: Record<string, string> = {
   score: "Scores for",
   worth: "Study of",
   label: "Labels for",
+  import: "Import of",
+  importScores: "Import of",
+  pull: "Model:",
 };
 
-const error = ref<string>();
+const { error, attempt } = useAttempts();
 const running = computed(() => job.state === "running");
-const inputs = computed(() =>
-  [job.params.sources ?? job.params.train ?? job.params.file].flat().map(lastPart).join(", "),
-);
-const percentage = computed(() =>
-  job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0,
-);
-const detail = computed(() =>
-  job.state === "interrupted" ? "Its process ended. Finished work is saved." : job.detail || "Starting",
-);
+const result = computed(() => resultOf(job));
+const inputs = computed(() => {
+  const { sources, train, file, source, folder, model = "the default" } = job.params;
+  return [sources ?? train ?? file ?? source ?? folder ?? model].flat().map(lastPart).join(", ");
+});
+const percentage = computed(() => (job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0));
+const detail = computed(() => (job.state === "interrupted" ? "Its process ended. Finished work is saved." : job.detail || "Starting"));
 
-async function act(request: Promise<unknown>): Promise<void> {
-  error.value = await request.then(
-    () => undefined,
-    (failure: Error) => failure.message,
-  );
-  await refreshActivity();
-}
+const act = (name: "jobs.cancel" | "jobs.remove") => attempt(() => call(name, { id: job.id }).then(refreshActivity));
 </script>
 
 <template>
@@ -53,25 +50,26 @@ async function act(request: Promise<unknown>): Promise<void> {
         v-if="running"
         size="small"
         :disabled="job.cancelRequested"
-        @click="act(call('jobs.cancel', { id: job.id }))"
+        @click="act('jobs.cancel')"
       >
         {{ job.cancelRequested ? "Saving the batch in hand…" : "Cancel" }}
       </NButton>
       <div v-else class="row">
-        <NButton size="small" type="primary" @click="act(call('jobs.start', { kind: job.kind, params: job.params }))">
+        <NButton v-if="result" size="small" @click="go(...result)">Open</NButton>
+<NButton v-if="job.state !== 'done'" size="small" type="primary" @click="attempt(() => startJob(job.kind, job.params))">
           {{ job.state === "failed" ? "Try again" : "Resume" }}
         </NButton>
-        <NButton size="small" @click="act(call('jobs.remove', { id: job.id }))">Dismiss</NButton>
+        <NButton size="small" @click="act('jobs.remove')">Dismiss</NButton>
       </div>
     </div>
     <NProgress
-      v-if="job.state !== 'failed'"
+      v-if="job.state !== 'failed' && job.state !== 'done'" aria-label="Progress"
       :percentage="percentage"
       :processing="running"
       :color="running ? palette.accent : palette.muted"
       :show-indicator="false"
     />
-    <p role="status">{{ error ?? detail }}</p>
+    <p v-if="job.state !== 'done' || error" role="status">{{ error ?? detail }}</p>
     <div v-if="running && job.notes.length > 0" class="small muted">
       <p v-for="note in job.notes" :key="note">{{ note }}</p>
     </div>

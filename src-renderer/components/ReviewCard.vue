@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { NInput, NTag } from "naive-ui";
-import { computed, nextTick, onMounted, ref, useTemplateRef, watch } from "vue";
+import { NTag } from "naive-ui";
+import { computed, ref, useTemplateRef, watch } from "vue";
 import { percent } from "../format.ts";
 import type { Turn } from "../review.ts";
+import ChoiceList from "./ChoiceList.vue";
 
 const { row, classes, takesNewLabels } = defineProps<{
   row: NonNullable<Turn["row"]>;
@@ -19,7 +20,6 @@ const PURPOSES = {
 
 const search = ref("");
 const active = ref(-1);
-const input = useTemplateRef("input");
 const list = useTemplateRef("list");
 const plain = (text: string) =>
   text
@@ -45,41 +45,27 @@ function reset(): void {
   // Nothing is preselected on a check row, and a slip of the hand makes no new label.
   const hasDefault = search.value === "" ? row.suggestions.length > 0 : choices.value.at(0)?.isNew === false;
   active.value = hasDefault ? 0 : -1;
-  list.value?.scrollTo(0, 0);
-}
-
-function move(step: number): void {
-  active.value = Math.min(choices.value.length - 1, Math.max(0, active.value + step));
-  void nextTick(() => list.value?.children[active.value]?.scrollIntoView({ block: "nearest" }));
+  list.value?.restart();
 }
 
 function onKey(event: KeyboardEvent): void {
-  const { key, ctrlKey, metaKey, repeat, isComposing } = event;
-  const answer = (label: string | undefined) => label !== undefined && !repeat && emit("answer", label);
-  if (isComposing) return;
-  if (key === "ArrowDown" || key === "ArrowUp") move(key === "ArrowDown" ? 1 : -1);
-  else if (key === "Enter") answer(choices.value[active.value]?.label);
-  else if (key === "z" && (ctrlKey || metaKey) && search.value === "") emit("undo");
-  else if (key === "?" && search.value === "") answer("?");
-  else if (hasShortcuts.value && !ctrlKey && !metaKey && row.suggestions[Number(key) - 1])
-    answer(row.suggestions[Number(key) - 1][0]);
-  else return;
+  const { key, ctrlKey, metaKey, repeat } = event;
+  const suggestion = hasShortcuts.value && !ctrlKey && !metaKey ? row.suggestions[Number(key) - 1]?.[0] : undefined;
+  const label = key === "?" ? key : suggestion;
+  if (search.value !== "" || (label === undefined && !(key === "z" && (ctrlKey || metaKey)))) return;
   event.preventDefault();
+  if (label === undefined) emit("undo");
+  else if (!repeat) emit("answer", label);
 }
 
-watch(search, reset);
+watch(search, reset, { immediate: true });
 watch(
   () => row,
   () => {
     search.value = "";
     reset();
-    input.value?.focus();
   },
 );
-onMounted(() => {
-  reset();
-  input.value?.focus();
-});
 </script>
 
 <template>
@@ -93,35 +79,22 @@ onMounted(() => {
       </div>
       <blockquote aria-live="polite" tabindex="0">{{ row.words }}</blockquote>
     </div>
-    <div class="stack choices">
-      <NInput
-        ref="input"
-        v-model:value="search"
-        placeholder="Type to search the labels"
-        :input-props="{
-          role: 'combobox',
-          'aria-label': 'Label',
-          'aria-expanded': true,
-          'aria-controls': 'choices',
-          'aria-activedescendant': active < 0 ? undefined : `choice-${active}`,
-        }"
-        @keydown="onKey"
-      />
-      <ul id="choices" ref="list" role="listbox" aria-label="Labels" tabindex="-1">
-        <li
-          v-for="({ label, probability, isNew }, index) in choices"
-          :id="`choice-${index}`"
-          :key="label"
-          role="option"
-          :aria-selected="index === active"
-          @click="emit('answer', label)"
-        >
-          <kbd v-if="hasShortcuts && probability !== undefined">{{ index + 1 }}</kbd>
-          <span>{{ isNew ? `New label: ${label}` : label }}</span>
-          <span v-if="probability !== undefined" class="muted">{{ percent(probability) }}</span>
-        </li>
-      </ul>
-    </div>
+    <ChoiceList
+      ref="list"
+      v-slot="{ item: { label, probability, isNew }, index }"
+      v-model:search="search"
+      v-model:active="active"
+      :items="choices"
+      label="Label"
+      placeholder="Type to search the labels"
+      :height="238"
+      @choose="emit('answer', $event.label)"
+      @key="onKey"
+    >
+      <kbd v-if="hasShortcuts && probability !== undefined">{{ index + 1 }}</kbd>
+      <span>{{ isNew ? `New label: ${label}` : label }}</span>
+      <span v-if="probability !== undefined" class="muted">{{ percent(probability) }}</span>
+    </ChoiceList>
   </div>
 </template>
 
@@ -134,38 +107,9 @@ blockquote {
   white-space: pre-wrap;
   overflow-wrap: anywhere;
 }
-.choices {
-  gap: 8px;
-}
-ul {
-  height: 238px;
-  margin: 0;
-  padding: 0;
-  overflow-y: auto;
-  list-style: none;
-}
-li {
-  display: flex;
-  align-items: center;
-  gap: 10px;
-  padding: 6px 10px;
-  border-radius: 6px;
-  cursor: pointer;
-}
-li kbd {
+kbd {
   width: 22px;
   padding: 0;
   text-align: center;
-}
-li span:first-of-type {
-  flex: 1;
-  overflow-wrap: anywhere;
-}
-li:hover,
-li[aria-selected="true"] {
-  background: var(--hover);
-}
-li[aria-selected="true"] {
-  color: var(--accent);
 }
 </style>

@@ -1,15 +1,15 @@
 <script setup lang="ts">
-/** A table of figures, each shaded by a strength from −1 to 1 and leading to its rows. */
+/** A table of figures, each shaded by a strength from −1 to 1 and, with `onPick`, leading to its rows. */
 defineProps<{
   corner: string;
   columns: string[];
   rows: string[];
   cell: (row: number, column: number) => { text: string; strength: number };
+  onPick?: (row: number, column: number) => void;
 }>();
-defineEmits<{ pick: [row: number, column: number] }>();
 
 const shade = (strength: number) =>
-  `color-mix(in srgb, var(${strength < 0 ? "--second" : "--accent"}) ${Math.round(50 * Math.min(1, Math.abs(strength)))}%, var(--page))`;
+  `color-mix(in srgb, var(${strength < 0 ? "--second" : "--accent"}) ${Math.round(40 * Math.min(1, Math.abs(strength)))}%, var(--page))`;
 </script>
 
 <template>
@@ -24,9 +24,9 @@ const shade = (strength: number) =>
         <tr v-for="(name, row) in rows" :key="row">
           <th scope="row" :title="name">{{ name }}</th>
           <td v-for="(_, column) in columns" :key="column">
-            <button :style="{ background: shade(cell(row, column).strength) }" @click="$emit('pick', row, column)">
+            <component :is="onPick ? 'button' : 'div'" class="cell" :style="{ background: shade(cell(row, column).strength) }" @click="onPick?.(row, column)">
               {{ cell(row, column).text }}
-            </button>
+            </component>
           </td>
         </tr>
       </tbody>
@@ -66,7 +66,8 @@ th:first-child {
 td {
   padding: 0;
 }
-button {
+.cell {
+  text-align: center;
   width: 100%;
   min-width: 56px;
   padding: 5px;
@@ -74,9 +75,9 @@ button {
   border-radius: 4px;
   color: inherit;
   font: inherit;
-  cursor: pointer;
 }
 button:hover {
+  cursor: pointer;
   outline: 1px solid var(--text);
 }
 </style>

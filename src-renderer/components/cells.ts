@@ -21,5 +21,5 @@ export function gain({ difference, interval }: { difference: number; interval: [
 }
 
 export function link(text: string, onClick: () => void): VNode {
-  return h(NButton, { text: true, type: "primary", onClick }, () => text);
+  return h(NButton, { text: true, type: "primary", class: "link", onClick }, () => text);
 }

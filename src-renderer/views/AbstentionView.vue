@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NButton, NDataTable, NSlider, type DataTableColumns } from "naive-ui";
+import { NButton, NDataTable, type DataTableColumns } from "naive-ui";
 import { computed, ref, watch } from "vue";
 import { useQuery, type Output } from "../api.ts";
 import RiskCoverageChart from "../charts/RiskCoverageChart.vue";
@@ -84,7 +84,7 @@ const columns: DataTableColumns<Outcome> = [
   },
   {
     key: "rows",
-    title: "",
+    title: "Rows",
     align: "right",
     render: (outcome) =>
       outcome.threshold !== null && link("Declined rows", () => showDeclined(outcome, outcome.threshold ?? 0)),
@@ -122,13 +122,7 @@ const finding = computed(() => {
         ]"
       />
       <div class="row controls">
-        <NSlider
-          v-model:value="step"
-          :max="chosen.curve.length - 1"
-          :tooltip="false"
-          style="width: 160px"
-          aria-label="Threshold"
-        />
+        <input v-model.number="step" type="range" :max="chosen.curve.length - 1" aria-label="Threshold" style="accent-color: var(--accent)" />
         <p role="status" class="readout">
           Declining at or {{ chosen.isConfidence ? "below" : "above" }} {{ threshold(point.threshold) }} keeps
           <strong>{{ percent(point.coverage) }}</strong> of the rows, with R-Acc
@@ -138,7 +132,7 @@ const finding = computed(() => {
       </div>
     </section>
     <section class="panel stack">
-      <PanelHead title="Ways to decline" hint="Small figures are 95% intervals.">
+      <PanelHead title="Ways to decline" hint="Small figures are 95% intervals." :table="true">
         <ChoiceField v-model="order" label="Answers of order" :options="overview.orders" :width="110" />
       </PanelHead>
       <NDataTable

@@ -1,14 +1,17 @@
 <script setup lang="ts">
 import { NRadioButton, NRadioGroup } from "naive-ui";
-import { computed, ref } from "vue";
-import { useQuery, type Group, type Run } from "../api.ts";
+import { computed, shallowRef } from "vue";
+import { useQuery, type Group, type Input, type Run } from "../api.ts";
 import ReliabilityChart from "../charts/ReliabilityChart.vue";
+import AnswerRows from "../components/AnswerRows.vue";
 import CalibrationTable from "../components/CalibrationTable.vue";
 import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
+import RowsDrawer from "../components/RowsDrawer.vue";
 import SeriesKey from "../components/SeriesKey.vue";
 import VerdictList from "../components/VerdictList.vue";
 import { count, figure, percent } from "../format.ts";
+import { useViewState } from "../route.ts";
 import { palette } from "../theme.ts";
 
 const { run, version } = defineProps<{ run: Run; version: string }>();
@@ -18,7 +21,7 @@ const { data, error } = useQuery(
   () => ({ id: run.id }),
   () => version,
 );
-const measure = ref<"ece" | "loss">("ece");
+const measure = useViewState<"ece" | "loss">("measure", "ece");
 const tested = computed(() => data.value?.groups.filter(({ n }) => n > 0) ?? []);
 
 const finding = computed(() => {
@@ -33,6 +36,14 @@ const finding = computed(() => {
   );
 });
 
+const shown = shallowRef<{ title: string; filter: Input<"answers.rows">["filter"] }>();
+
+function showBin({ source, type, temperature, shift, reliability }: Group, curve: "raw" | "calibrated", point: number): void {
+  const { from, to } = reliability[curve][point];
+  const group = { source, type, ...(curve === "raw" ? { temperature: 1, shift: 0 } : { temperature, shift }) };
+  shown.value = { title: `${source}: ${curve} confidence of ${percent(from)} to ${percent(to)}`, filter: { group, bin: Math.round(10 * from) } };
+}
+
 const losses = computed(() => {
   const splits = Object.values(data.value?.splits ?? {});
   const total = (kind: "dropped" | "cut") => count(splits.reduce((sum, split) => sum + split[kind], 0));
@@ -45,13 +56,12 @@ const losses = computed(() => {
   <template v-else>
     <p class="finding">{{ finding }}</p>
     <section v-if="data.groups.length > 0" class="panel stack">
-      <div class="row spread">
-        <h2>Calibration on the test split</h2>
+      <PanelHead title="Calibration on the test split" hint="Fitted on the validation split." :table="true">
         <NRadioGroup v-model:value="measure" size="small">
           <NRadioButton value="ece">ECE</NRadioButton>
           <NRadioButton value="loss">Log loss and Brier</NRadioButton>
         </NRadioGroup>
-      </div>
+      </PanelHead>
       <CalibrationTable :groups="data.groups" :measure="measure" />
       <p class="small muted">Small figures are 95% intervals. {{ losses }}</p>
     </section>
@@ -59,7 +69,7 @@ const losses = computed(() => {
     <section v-if="tested.length > 0" class="panel stack">
       <PanelHead
         title="Reliability"
-        hint="Points below the dashed line are overconfident. Larger points hold more rows."
+        hint="Points below the dashed line are overconfident. Larger points hold more rows; click one for them."
       >
         <SeriesKey
           :series="[
@@ -69,8 +79,9 @@ const losses = computed(() => {
         />
       </PanelHead>
       <div class="charts">
-        <ReliabilityChart v-for="group in tested" :key="`${group.source} ${group.type}`" :group="group" />
+        <ReliabilityChart v-for="group in tested" :key="`${group.source} ${group.type}`" :group="group" @pick="(curve, bin) => showBin(group, curve, bin)" />
       </div>
     </section>
+    <RowsDrawer :title="shown?.title" @close="shown = undefined"><AnswerRows :id="run.id" :filter="shown?.filter" /></RowsDrawer>
   </template>
 </template>

@@ -1,14 +1,18 @@
 <script setup lang="ts">
 import { NAlert, NButton, NRadioButton, NRadioGroup, NSpin } from "naive-ui";
-import { computed, ref } from "vue";
-import { labellings } from "../activity.ts";
-import { useQuery } from "../api.ts";
+import { computed, ref, shallowRef } from "vue";
+import { contents } from "../activity.ts";
+import { call, useQuery, type Input } from "../api.ts";
+import AnswerRows from "../components/AnswerRows.vue";
+import CommandBox from "../components/CommandBox.vue";
 import DecisionBar from "../components/DecisionBar.vue";
 import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
 import ReportPanel from "../components/ReportPanel.vue";
 import ReviewCard from "../components/ReviewCard.vue";
-import SaveDialog from "../components/SaveDialog.vue";
+import RowsDrawer from "../components/RowsDrawer.vue";
+import ViewHead from "../components/ViewHead.vue";
+import SaveDialog from "../dialogs/SaveDialog.vue";
 import { count } from "../format.ts";
 import { useReview, type Mode } from "../review.ts";
 
@@ -24,7 +28,7 @@ const MODES: Record<Mode, string> = {
 const { data: labelling, error: loadError } = useQuery(
   "labellings.show",
   () => ({ id }),
-  () => labellings.value.find((entry) => entry.id === id)?.version,
+  () => contents.value?.labellings.find((entry) => entry.id === id)?.version,
 );
 const mode = ref<Mode>();
 const { turn, learning, error, answer, undo, advance, checkMore } = useReview(id, mode);
@@ -32,6 +36,18 @@ const saving = ref<"table" | "policy">();
 const saved = ref<string>();
 
 const stem = computed(() => labelling.value?.name.replace(/\.\w+$/, "") ?? "");
+/** Beside the user's file, unless it came from a dataset. */
+const exportPath = computed(() => {
+  const origin = labelling.value?.origin ?? "";
+  return /\.files[\\/]|^demo/.test(origin) ? `~/${stem.value}-labelled.csv` : origin.replace(/(\.\w+)$/, "-labelled$1");
+});
+const shown = shallowRef<{ title: string; labelled: Omit<Input<"labellings.rows">, "id" | "page"> }>();
+
+function showClass(row: number): void {
+  const label = labelling.value?.report.tables[0].rows[row][0];
+  shown.value = { title: `Labelled or guessed as ${label}`, labelled: { label } };
+}
+
 const progress = computed(() => {
   const next = labelling.value?.nextLook;
   return next && turn.value ? `${count(turn.value.waiting.check)} check texts until the next look` : "";
@@ -55,20 +71,17 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
 <template>
   <NotLoaded v-if="!labelling" :error="loadError" />
   <template v-else>
-    <header class="row spread">
-      <div>
-        <h1>{{ labelling.name }}</h1>
-        <p class="muted">
-          Labelling {{ id }} · {{ count(labelling.rows) }} rows · {{ labelling.classes.length }} classes
-        </p>
-      </div>
-      <div class="row">
-        <NButton size="small" @click="saving = 'policy'">Save as a policy</NButton>
-        <NButton size="small" @click="saving = 'table'">Export the table</NButton>
-      </div>
-    </header>
+    <ViewHead
+      :title="labelling.name"
+      :facts="`Labelling ${id} · ${count(labelling.rows)} rows · ${labelling.classes.length} classes`"
+      losses="Its draw, its promise and the labels given in this window go; export the table first to keep those. Your file and any saved policy stay."
+      :remove="() => call('labellings.remove', { id })"
+    >
+      <NButton size="small" @click="saving = 'policy'">Save as a policy</NButton>
+      <NButton size="small" @click="saving = 'table'">Export the table</NButton>
+    </ViewHead>
     <NAlert v-if="saved" type="success" closable @close="saved = undefined">{{ saved }}</NAlert>
-    <DecisionBar :labelling="labelling" />
+    <DecisionBar :labelling="labelling" @pick="(decision) => (shown = { title: `Rows marked ${decision}`, labelled: { decision } })" />
     <div class="stack" :class="{ reviewing: mode }">
       <section class="panel stack promise" aria-label="Promise">
         <p class="finding">{{ labelling.report.findings[0] }}</p>
@@ -126,13 +139,16 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
         </template>
       </section>
     </div>
-    <ReportPanel v-for="table in labelling.report.tables" :key="table.title" :table="table" />
+    <ReportPanel :table="labelling.report.tables[0]" @rows="showClass" />
+    <ReportPanel v-for="table in labelling.report.tables.slice(1)" :key="table.title" :table="table" />
+    <CommandBox :commands="[[['labellings', 'export', id], { out: exportPath }]]" />
+    <RowsDrawer :title="shown?.title" @close="shown = undefined"><AnswerRows :id="id" :labelled="shown?.labelled" /></RowsDrawer>
     <SaveDialog
       v-if="saving === 'table'"
       title="Export the table"
       label="File"
       is-path
-      :suggested="labelling.origin.replace(/(\.\w+)$/, '-labelled$1')"
+      :suggested="exportPath"
       :save="(value) => save('out', value)"
       @close="saving = undefined"
     >

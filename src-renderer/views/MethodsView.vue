@@ -37,7 +37,7 @@ const columns: DataTableColumns<Row> = [
     width: 210,
     render: ({ method }) => h("div", { class: "row" }, [method, method === overview.recommended && recommendedTag()]),
   },
-  { key: "meaning", title: "", render: ({ method }) => h("span", { class: "muted" }, meanings.value[method]) },
+  { key: "meaning", title: "Is", render: ({ method }) => h("span", { class: "muted" }, meanings.value[method]) },
   {
     key: "accuracy",
     title: "Accuracy",
@@ -57,7 +57,7 @@ const columns: DataTableColumns<Row> = [
     width: 80,
     render: (row) => (row.method === "GMM" ? "–" : pValue(row.versusGmm.p)),
   },
-  { key: "rows", title: "", align: "right", render: (row) => link("Wrong rows", () => showWrong(row)) },
+  { key: "rows", title: "Rows", align: "right", render: (row) => link("Wrong rows", () => showWrong(row)) },
 ];
 
 const finding = computed(() => {
@@ -94,7 +94,7 @@ function confusionCell(gold: number, answer: number) {
     <section class="panel stack">
       <PanelHead
         title="Ways to answer"
-        hint="With 95% intervals. Click a point for the rows that the method gets wrong."
+        hint="With 95% intervals. Click a point for the rows that the method gets wrong." :table="true"
       />
       <IntervalChart
         :items="overview.comparison.map((row) => ({ ...row, name: row.method }))"
@@ -111,7 +111,7 @@ function confusionCell(gold: number, answer: number) {
       />
     </section>
     <section class="panel stack">
-      <PanelHead title="Confusion" hint="Gold labels down, answers across. Click a cell for its rows.">
+      <PanelHead title="Confusion" hint="Gold labels down, answers across. Click a cell for its rows." :table="true">
         <ChoiceField v-model="chosen" label="Method" :options="methods" />
       </PanelHead>
       <ShareGrid

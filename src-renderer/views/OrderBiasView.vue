@@ -4,7 +4,7 @@ import { computed } from "vue";
 import IntervalChart from "../charts/IntervalChart.vue";
 import PanelHead from "../components/PanelHead.vue";
 import ShareGrid from "../components/ShareGrid.vue";
-import { letter, percent } from "../format.ts";
+import { figure, letter, percent, span } from "../format.ts";
 import { useShowRows, type Overview } from "../study.ts";
 
 const { overview } = defineProps<{ overview: Overview }>();
@@ -29,6 +29,11 @@ const finding = computed(() => {
   );
 });
 
+const accuracyTable = computed(() => ({
+  head: ["order", "accuracy", "95% interval"],
+  rows: accuracies.value?.map(({ name, accuracy, interval }) => [name, figure(accuracy), span(interval, 3)]) ?? [],
+}));
+
 function positionCell(order: number, position: number) {
   const share = overview.bias.positionShares[order][position];
   return { text: percent(share), strength: share * letters.value.length - 1 };
@@ -40,7 +45,7 @@ function positionCell(order: number, position: number) {
   <section v-if="accuracies" class="panel stack">
     <PanelHead
       title="Accuracy by order"
-      hint="With 95% intervals. Click a point for the rows that the order gets wrong."
+      hint="With 95% intervals. Click a point for the rows that the order gets wrong." :table="accuracyTable"
     />
     <IntervalChart
       :items="accuracies"
@@ -52,7 +57,7 @@ function positionCell(order: number, position: number) {
   <section class="panel stack">
     <PanelHead
       title="Position preference"
-      hint="Where the answer stood under each order: blue is above an even share, orange below. Click a cell for its rows."
+      hint="Where the answer stood under each order: blue is above an even share, orange below. Click a cell for its rows." :table="true"
     >
       <NButton size="small" @click="showRows('Rows whose answer depends on the order', { kind: 'unstable' })"
         >Show the rows that change</NButton

@@ -3,19 +3,19 @@ import { expect } from "vitest";
 import { newWorkspace, scratch } from "../support/scratch.ts";
 import { credenceJson } from "../support/cli.ts";
 import { accuracyOf, having, readCsv, tickets, truthOf, writeCsv } from "../support/tickets.ts";
-import { browserTest, openWorkbench } from "../support/workbench.ts";
+import { accessibilityFaults, journey } from "../support/workbench.ts";
 
 const MARKUP = " <img src=x onerror=alert(1)>";
 
-browserTest("a file is labelled, reviewed by keyboard until it is certified, and exported", async () => {
+journey("a file is labelled, reviewed by keyboard until it is certified, and exported", async (open) => {
   const [folder, workspace] = [scratch(), newWorkspace()];
   const file = writeCsv(
     join(folder, "tickets.csv"),
     tickets.slice(0, 500).map((row) => ({ ...row, text: row.text + MARKUP })),
   );
   const plain = (row) => ({ ...row, text: row.text.replace(MARKUP, "") });
-  const { page, problems } = await openWorkbench(workspace);
-  await page.getByRole("button", { name: "Label a file" }).click();
+  const { page, problems } = await open(workspace);
+  await page.getByRole("button", { name: "Label a file", exact: true }).click();
   await page.getByLabel("Table of texts").fill(file);
   await page.getByLabel("Accuracy to promise").fill("85");
   await page.getByRole("button", { name: "Start labelling" }).click();
@@ -34,6 +34,7 @@ browserTest("a file is labelled, reviewed by keyboard until it is certified, and
   };
 
   const { text } = await answer();
+  expect(await accessibilityFaults(page)).toEqual([]);
   await page.keyboard.press("Control+z");
   await page.getByText(text, { exact: true }).waitFor();
   const turns = [];

@@ -1,17 +1,19 @@
 import { expect } from "vitest";
-import { credenceJson } from "../support/cli.ts";
 import { orderFiles, reference } from "../support/order-files.ts";
 import { newWorkspace } from "../support/scratch.ts";
-import { browserTest, openWorkbench } from "../support/workbench.ts";
+import { command, entry, journey } from "../support/workbench.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-async function openImported() {
+async function openImported(open) {
   const workspace = newWorkspace();
   const { folder } = orderFiles("mcq", (rows) => rows.map((row) => ({ ...row, question: `${MARKUP} ${row.id}` })));
-  await credenceJson(["runs", "import", folder, "--workspace", workspace]);
-  const opened = await openWorkbench(workspace);
-  await opened.page.getByRole("button", { name: / test/ }).click();
+  const opened = await open(workspace);
+  await command(opened.page, "import scores");
+  await opened.page.getByLabel("Folder of scores").fill(folder);
+  await opened.page.keyboard.press("Enter");
+  await opened.page.getByRole("tab", { name: "Methods" }).waitFor();
+  await entry(opened.page, "Runs", / test/).click();
   await opened.page.getByText("Fitted on 157 rows, reported on 80").waitFor();
   return opened;
 }
@@ -27,8 +29,8 @@ async function rowsShown(page) {
   return total;
 }
 
-browserTest("the views of imported scores show numpy's figures, and lead to their rows", async () => {
-  const { page, problems } = await openImported();
+journey("the views of imported scores show numpy's figures, and lead to their rows", async (open) => {
+  const { page, problems } = await openImported(open);
   const { plain } = reference.mcq;
   const mark = (chart, selector) => page.getByRole("img", { name: chart }).locator(selector);
 
@@ -49,8 +51,8 @@ browserTest("the views of imported scores show numpy's figures, and lead to thei
   expect(problems).toEqual([]);
 });
 
-browserTest("dragging the abstention threshold changes the rows that are declined", async () => {
-  const { page, problems } = await openImported();
+journey("dragging the abstention threshold changes the rows that are declined", async (open) => {
+  const { page, problems } = await openImported(open);
   await page.getByRole("tab", { name: "Abstention" }).click();
   await page.getByText("Censor extremes").click();
   await page.getByText(`AUROC of ${reference.mcq.abstention[0].Pooled.auroc.toFixed(3)}`).waitFor();

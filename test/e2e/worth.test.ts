@@ -1,14 +1,13 @@
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { sampleFolder } from "../../src-main/common/paths.ts";
 import { modelFile } from "../support/model.ts";
 import { jsonl, newWorkspace, readJsonl, scratch } from "../support/scratch.ts";
-import { browserTest, openWorkbench } from "../support/workbench.ts";
+import { entry, journey } from "../support/workbench.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-browserTest("a study is started, read, followed to its rows and exported", async () => {
+journey("a study is started, read, followed to its rows and exported", async (open) => {
   const marked = (split) =>
     jsonl(
       readJsonl(join(sampleFolder, "massive_en", `${split}.jsonl`)).map((row) => ({
@@ -16,15 +15,13 @@ browserTest("a study is started, read, followed to its rows and exported", async
         text: `${row.text} ${split === "test" ? MARKUP : ""}`,
       })),
     );
-  const { page, problems } = await openWorkbench(newWorkspace());
-  await page.getByRole("button", { name: "New study" }).click();
+  const { page, problems, saved } = await open(newWorkspace());
+  await page.getByRole("button", { name: "New study", exact: true }).click();
   await page
     .getByLabel("Training rows")
     .fill(scratch({ "train.jsonl": marked("train"), "test.jsonl": marked("test") }));
   await page.getByLabel("Test rows per class").fill("1");
-  await page.locator(".model .n-select").click();
-  await page.keyboard.type(modelFile());
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Model 1").fill(modelFile());
   await page.getByRole("button", { name: "Start the study" }).click();
 
   await page.getByText(/smol-Q4_0.gguf is right on \d+% of the test rows/).waitFor({ timeout: 180_000 });
@@ -40,12 +37,9 @@ browserTest("a study is started, read, followed to its rows and exported", async
   await drawer.getByText("1 in all").waitFor();
   await page.keyboard.press("Escape");
 
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "Export HTML" }).click(),
-  ]);
-  expect(await text(await download.createReadStream())).toContain("Paired tests of smol-Q4_0.gguf");
-  await page.getByRole("button", { name: /, classifier/ }).click();
+  const report = await saved(() => page.getByRole("button", { name: "Export HTML" }).click());
+  expect(report.toString()).toContain("Paired tests of smol-Q4_0.gguf");
+  await entry(page, "Runs", /, classifier/).click();
   await page.getByText("Calibration on the test split").waitFor();
   expect(problems).toEqual([]);
 });

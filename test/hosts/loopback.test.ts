@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
@@ -47,4 +49,11 @@ test("bad calls come back as input failures", async () => {
   ]) {
     expect(JSON.parse((await send(`/api/${name}`, AUTHORISED, body)).body).failure.kind).toBe("input");
   }
+});
+
+test("an upload needs the token, and stays in its own folder", async () => {
+  expect((await send("/upload?name=a.csv", {}, "text")).status).toBe(401);
+  const upload = async (name) => JSON.parse((await send(`/upload?name=${encodeURIComponent(name)}`, AUTHORISED, "text")).body);
+  expect((await upload("1/../../a.csv")).failure.kind).toBe("input");
+  expect(readFileSync(join((await upload("1/a b.csv")).output.root, "1", "a b.csv"), "utf8")).toBe("text");
 });

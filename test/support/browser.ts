@@ -24,18 +24,20 @@ export function findChromium() {
   );
 }
 
-/** Opens a page and collects whatever goes wrong in it, including any request that leaves its origin. */
-export async function openPage(url, options = {}) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
-  const page = await browser.newPage({ viewport: { width: 1320, height: 900 }, ...options });
+/** Collects whatever goes wrong in a page, including any request that leaves its origin. */
+export function watchPage(page, origin) {
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on(
-    "request",
-    (request) => new URL(request.url()).origin !== new URL(url).origin && problems.push(request.url()),
-  );
-  page.setDefaultTimeout(60_000);
+  page.on("request", (request) => !request.url().replace(/^blob:/, "").startsWith(`${origin}/`) && problems.push(request.url()));
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  return problems;
+}
+
+export async function openPage(url, options = {}) {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  const page = await browser.newPage({ viewport: { width: 1320, height: 900 }, ...options });
+  const problems = watchPage(page, new URL(url).origin);
   await page.goto(url);
   return { page, problems, close: () => browser.close() };
 }

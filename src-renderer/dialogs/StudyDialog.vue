@@ -1,12 +1,19 @@
 <script setup lang="ts">
-import { NButton, NCollapse, NCollapseItem, NFormItem, NInputNumber } from "naive-ui";
+import { NButton, NFormItem, } from "naive-ui";
 import { computed, ref } from "vue";
+import type { Start } from "../actions.ts";
+import { startJob } from "../activity.ts";
 import { useQuery, type Input } from "../api.ts";
+import FoldedPart from "../components/FoldedPart.vue";
 import { filledIn } from "../format.ts";
-import JobDialog from "./JobDialog.vue";
+import FormDialog from "./FormDialog.vue";
 import ModelInput, { type ModelChoice } from "./ModelInput.vue";
+import NumberField from "./NumberField.vue";
 import OptionalFields from "./OptionalFields.vue";
 import PathInput from "./PathInput.vue";
+import SourceInput from "./SourceInput.vue";
+
+const { start } = defineProps<{ start: Start }>();
 
 const OPTIONAL = {
   instruction: "Question",
@@ -18,12 +25,12 @@ const OPTIONAL = {
 };
 
 const { data: defaults } = useQuery("defaults", () => ({}));
-const train = ref("");
+const train = ref(start.file ?? "");
 const test = ref("");
 const models = ref<ModelChoice[]>([{}]);
 const perClass = ref<number | null>(null);
 const examplesPerClass = ref<number | null>(1);
-const optional = ref<Record<string, string>>({});
+const optional = ref(filledIn({ text: start.text, label: start.label }));
 
 const params = computed((): Input<"worth"> => {
   const { outOfScope, scores, ...rest } = filledIn({ ...optional.value, test: test.value.trim() });
@@ -42,16 +49,15 @@ const params = computed((): Input<"worth"> => {
 </script>
 
 <template>
-  <JobDialog
-    kind="worth"
+  <FormDialog
+    :submit="() => startJob('worth', params)"
     title="How many labels is a model worth?"
     action="Start the study"
-    :params="params"
+    
     :ready="params.train !== ''"
   >
     <NFormItem label="Training rows">
-      <PathInput
-        v-model="train"
+      <SourceInput v-model="train" v-model:columns="optional" :kinds="['file', 'folder']"
         label="Training rows"
         placeholder="Path of a labelled table, or of a folder of splits"
       />
@@ -61,39 +67,22 @@ const params = computed((): Input<"worth"> => {
     </NFormItem>
     <NFormItem label="Models">
       <div class="models">
-        <ModelInput v-for="(_, index) in models" :key="index" v-model="models[index]" optional />
+        <ModelInput v-for="(_, index) in models" :key="index" v-model="models[index]" :label="`Model ${index + 1}`" optional />
         <NButton text type="primary" @click="models.push({})">Add a model</NButton>
       </div>
     </NFormItem>
     <div class="columns">
-      <NFormItem label="Test rows per class">
-        <NInputNumber
-          v-model:value="perClass"
-          :min="1"
-          :precision="0"
-          placeholder="All"
-          :input-props="{ 'aria-label': 'Test rows per class' }"
-        />
-      </NFormItem>
-      <NFormItem label="Examples per class for a teacher">
-        <NInputNumber
-          v-model:value="examplesPerClass"
-          :min="0"
-          :precision="0"
-          :input-props="{ 'aria-label': 'Examples per class' }"
-        />
-      </NFormItem>
+      <NumberField v-model="perClass" label="Test rows per class" :min="1" placeholder="All" />
+      <NumberField v-model="examplesPerClass" label="Examples per class for a teacher" />
     </div>
-    <NCollapse>
-      <NCollapseItem title="Question, columns and encoder">
+    <FoldedPart title="Question, columns and encoder">
         <OptionalFields
           v-model="optional"
           :labels="OPTIONAL"
           :placeholders="{ instruction: defaults?.instruction, encoder: defaults?.encoder }"
         />
-      </NCollapseItem>
-    </NCollapse>
-  </JobDialog>
+      </FoldedPart>
+  </FormDialog>
 </template>
 
 <style scoped>

@@ -1,12 +1,19 @@
 <script setup lang="ts">
-import { NCheckbox, NCollapse, NCollapseItem, NFormItem, NInput, NInputNumber, NSelect } from "naive-ui";
+import { NCheckbox, NFormItem, NInput, } from "naive-ui";
 import { computed, ref } from "vue";
+import type { Start } from "../actions.ts";
+import { startJob } from "../activity.ts";
 import { useQuery, type Input } from "../api.ts";
+import FoldedPart from "../components/FoldedPart.vue";
+import PickOne from "../components/PickOne.vue";
 import { filledIn } from "../format.ts";
-import JobDialog from "./JobDialog.vue";
+import FormDialog from "./FormDialog.vue";
 import ModelInput, { type ModelChoice } from "./ModelInput.vue";
+import NumberField from "./NumberField.vue";
 import OptionalFields from "./OptionalFields.vue";
-import PathInput from "./PathInput.vue";
+import SourceInput from "./SourceInput.vue";
+
+const { start } = defineProps<{ start: Start }>();
 
 const OPTIONAL = {
   text: "Text columns",
@@ -18,13 +25,13 @@ const OPTIONAL = {
 
 const { data: defaults } = useQuery("defaults", () => ({}));
 const { data: saved } = useQuery("policies.list", () => ({}));
-const file = ref("");
+const file = ref(start.file ?? "");
 const options = ref("");
 const target = ref<number | null>(null);
 const policy = ref<string | null>(null);
 const labelsAreRandom = ref(false);
 const teacher = ref<ModelChoice>({});
-const optional = ref<Record<string, string>>({});
+const optional = ref(filledIn({ text: start.text, label: start.label }));
 
 const params = computed((): Input<"label"> => ({
   ...filledIn({ ...optional.value, options: policy.value ? "" : options.value }),
@@ -37,9 +44,9 @@ const params = computed((): Input<"label"> => ({
 </script>
 
 <template>
-  <JobDialog kind="label" title="Label a file" action="Start labelling" :params="params" :ready="params.file !== ''">
+  <FormDialog :submit="() => startJob('label', params)" title="Label a file" action="Start labelling"  :ready="params.file !== ''">
     <NFormItem label="Table of texts"
-      ><PathInput v-model="file" label="Table of texts" placeholder="Its labels may be partly filled in, or missing"
+      ><SourceInput v-model="file" v-model:columns="optional" label="Table of texts" placeholder="Its labels may be partly filled in, or missing"
     /></NFormItem>
     <NFormItem label="Options">
       <NInput
@@ -50,34 +57,17 @@ const params = computed((): Input<"label"> => ({
       />
     </NFormItem>
     <div class="columns">
-      <NFormItem label="Accuracy to promise">
-        <NInputNumber
-          v-model:value="target"
-          :min="50"
-          :max="99.9"
-          :placeholder="String(100 * (defaults?.target ?? 0))"
-          :input-props="{ 'aria-label': 'Accuracy to promise' }"
-        >
-          <template #suffix>%</template>
-        </NInputNumber>
-      </NFormItem>
+      <NumberField v-model="target" label="Accuracy to promise" :min="50" :max="99.9" unit="%" :placeholder="String(100 * (defaults?.target ?? 0))" />
       <NFormItem label="Saved policy">
-        <NSelect
-          v-model:value="policy"
-          :options="saved?.policies.map(({ name }) => ({ label: name, value: name }))"
-          placeholder="None: learn from this file"
-          clearable
-        />
+        <PickOne v-model="policy" label="Saved policy" :options="[[null, 'None: learn from this file'], ...(saved?.policies.map(({ name }): [string, string] => [name, name]) ?? [])]" />
       </NFormItem>
     </div>
-    <NCollapse>
-      <NCollapseItem title="Columns, encoder and teacher">
+    <FoldedPart title="Columns, encoder and teacher">
         <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ encoder: defaults?.encoder }" />
         <NFormItem label="Teacher" label-placement="left" :label-width="130" size="small"
           ><ModelInput v-model="teacher" optional
         /></NFormItem>
         <NCheckbox v-model:checked="labelsAreRandom">The labelled rows are a random sample of the file</NCheckbox>
-      </NCollapseItem>
-    </NCollapse>
-  </JobDialog>
+      </FoldedPart>
+  </FormDialog>
 </template>

@@ -2,20 +2,24 @@
 import {
   NButton,
   NCheckbox,
-  NCollapse,
-  NCollapseItem,
   NFormItem,
-  NInputNumber,
   NRadioButton,
   NRadioGroup,
 } from "naive-ui";
 import { computed, ref, watch } from "vue";
+import type { Start } from "../actions.ts";
+import { startJob } from "../activity.ts";
 import { useQuery, type Input } from "../api.ts";
+import FoldedPart from "../components/FoldedPart.vue";
 import { filledIn } from "../format.ts";
-import JobDialog from "./JobDialog.vue";
+import FormDialog from "./FormDialog.vue";
+import NumberField from "./NumberField.vue";
 import OptionalFields from "./OptionalFields.vue";
 import ModelInput, { type ModelChoice } from "./ModelInput.vue";
 import PathInput from "./PathInput.vue";
+import SourceInput from "./SourceInput.vue";
+
+const { start } = defineProps<{ start: Start }>();
 
 const SPLITS = ["Train", "Validation", "Test"];
 const OPTIONAL = {
@@ -27,12 +31,12 @@ const OPTIONAL = {
 };
 
 const { data: defaults } = useQuery("defaults", () => ({}));
-const sources = ref([""]);
+const sources = ref([start.file ?? ""]);
 const teacher = ref<ModelChoice>({});
-const rows = ref<number[]>([]);
+const rows = ref<(number | null)[]>([]);
 const out = ref("");
 const format = ref<"jsonl" | "parquet">("jsonl");
-const optional = ref<Record<string, string>>({});
+const optional = ref(filledIn({ text: start.text, label: start.label }));
 const hard = ref(false);
 
 watch(defaults, (loaded) => {
@@ -49,7 +53,7 @@ const params = computed((): Input<"build"> => ({
   ...teacher.value,
   ...filledIn(optional.value),
   sources: sources.value.map((source) => source.trim()).filter(Boolean),
-  rows: rows.value,
+  rows: rows.value.map((count) => count ?? 0),
   out: out.value.trim(),
   format: format.value,
   distractors: hard.value ? "hard" : "random",
@@ -57,17 +61,18 @@ const params = computed((): Input<"build"> => ({
 </script>
 
 <template>
-  <JobDialog
-    kind="build"
+  <FormDialog
+    :submit="() => startJob('build', params)"
     title="Build a calibrated dataset"
     action="Start the build"
-    :params="params"
+    
     :ready="params.sources.length > 0"
   >
     <NFormItem label="Labelled texts">
       <div class="stack sources">
-        <PathInput
-          v-for="(_, index) in sources"
+        <SourceInput
+ v-model:columns="optional" :kinds="['file', 'folder']"
+ v-for="(_, index) in sources"
           :key="index"
           v-model="sources[index]"
           :label="`Source ${index + 1}`"
@@ -81,30 +86,20 @@ const params = computed((): Input<"build"> => ({
     </NFormItem>
     <NFormItem label="Teacher"><ModelInput v-model="teacher" /></NFormItem>
     <div class="columns">
-      <NFormItem v-for="(split, index) in SPLITS" :key="split" :label="`${split} rows per source`">
-        <NInputNumber
-          v-model:value="rows[index]"
-          :min="0"
-          :precision="0"
-          :step="50"
-          :input-props="{ 'aria-label': `${split} rows` }"
-        />
-      </NFormItem>
+      <NumberField v-for="(split, index) in SPLITS" :key="split" v-model="rows[index]" :label="`${split} rows`" />
     </div>
     <NFormItem label="Write to">
-      <PathInput v-model="out" label="Output folder" />
+      <PathInput v-model="out" label="Output folder" :kinds="['folder']" />
       <NRadioGroup v-model:value="format" class="format">
         <NRadioButton value="jsonl">JSONL</NRadioButton>
         <NRadioButton value="parquet">Parquet</NRadioButton>
       </NRadioGroup>
     </NFormItem>
-    <NCollapse>
-      <NCollapseItem title="Question, columns and credit">
+    <FoldedPart title="Question, columns and credit">
         <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ instruction: defaults?.instruction }" />
         <NCheckbox v-model:checked="hard">Hard distractors: the wrong labels nearest to each text</NCheckbox>
-      </NCollapseItem>
-    </NCollapse>
-  </JobDialog>
+      </FoldedPart>
+  </FormDialog>
 </template>
 
 <style scoped>

@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { NAlert, NButton, NModal } from "naive-ui";
+import { useAttempts } from "../attempt.ts";
+
+const { submit, ready = true, width = 620 } = defineProps<{
+  title: string;
+  action: string;
+  submit: () => Promise<unknown>;
+  ready?: boolean;
+  isDestructive?: boolean;
+  width?: number;
+}>();
+const emit = defineEmits<{ close: [] }>();
+
+const { busy, error, attempt } = useAttempts();
+
+async function onSubmit(): Promise<void> {
+  if (ready && !busy.value && (await attempt(submit))) emit("close");
+}
+</script>
+
+<template>
+  <NModal show preset="card" :title="title" :aria-label="title" :style="{ width: `${width}px` }" :mask-closable="false" @update:show="emit('close')">
+    <form @submit.prevent="onSubmit">
+      <slot />
+      <div class="stack end">
+        <NAlert v-if="error" type="error">{{ error }}</NAlert>
+        <div class="row">
+          <NButton @click="emit('close')">Cancel</NButton>
+          <NButton :type="isDestructive ? 'error' : 'primary'" attr-type="submit" :disabled="!ready" :loading="busy">{{ action }}</NButton>
+        </div>
+      </div>
+    </form>
+  </NModal>
+</template>
+
+<style scoped>
+.end {
+  margin-top: 20px;
+}
+.end .row {
+  justify-content: flex-end;
+}
+</style>
