@@ -1,7 +1,7 @@
 appId: app.credence.workbench
 productName: Credence
 artifactName: credence-${version}-${os}-${arch}.${ext}
-icon: resources/icon.png
+icon: resources/icon.svg
 directories:
   output: release
 # node-llama-cpp must keep its files as they are, outside any archive, and worker threads load the other native modules.
@@ -11,7 +11,6 @@ npmRebuild: false
 files:
   - out
   - resources
-  - "!node_modules/onnxruntime-web"
   - "!node_modules/node-llama-cpp/llama/gitRelease.bundle"
 mac:
   target: dmg
@@ -19,12 +18,12 @@ mac:
   # Signed ad hoc, which Apple silicon needs to start it at all. Set your own identity to distribute it.
   identity: "-"
   hardenedRuntime: false
-  files: ["!node_modules/onnxruntime-node/bin/*/{linux,win32}"]
+  files: [out, resources, "!node_modules/onnxruntime-node/bin/*/{linux,win32}"]
 win:
   target: nsis
-  files: ["!node_modules/onnxruntime-node/bin/*/{linux,darwin}"]
+  files: [out, resources, "!node_modules/onnxruntime-node/bin/*/{linux,darwin}"]
 linux:
   target: AppImage
   category: Science
   executableName: credence
-  files: ["!node_modules/onnxruntime-node/bin/*/{darwin,win32}"]
+  files: [out, resources, "!node_modules/onnxruntime-node/bin/*/{darwin,win32}"]

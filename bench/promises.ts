@@ -33,7 +33,12 @@ function looker(
   evidence: Evidence | undefined,
   deltaLeft = delta,
 ): (checks: number[]) => Outcome {
-  const take = planLook(new Tiers(pool.confidence), checkRows, { target, deltaLeft, isFirst: deltaLeft === delta, evidence });
+  const take = planLook(new Tiers(pool.confidence), checkRows, {
+    target,
+    deltaLeft,
+    isFirst: deltaLeft === delta,
+    evidence,
+  });
   return (checks) => {
     const checked = at(pool, checks);
     const { threshold, deltaSpent } = take(checked);

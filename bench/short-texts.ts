@@ -8,7 +8,10 @@ const ENDINGS = ["", " now", "?", " pls", "!"];
 
 /** Different short texts: CLINC150's, each under several endings. The first `labels` keep their label. */
 export async function writeShortTexts(path: string, count: number, labels: number): Promise<void> {
-  const all = shuffled((await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(), createRandom("labelling"));
+  const all = shuffled(
+    (await Array.fromAsync(readLabelledTexts(await findSource(labelled("clinc150")), {}))).flat(),
+    createRandom("labelling"),
+  );
   const rowAt = (row: number) => {
     const [{ text, label }, round] = [all[row % all.length], Math.floor(row / all.length)];
     return { text: text + (ENDINGS[round] ?? ` ${round}`), label: row < labels ? label : null };

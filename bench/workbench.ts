@@ -15,7 +15,8 @@ async function timed(page: Page, act: () => Promise<unknown>): Promise<number> {
     const before = shown();
     const done = new Promise<number>((resolve) => {
       const start = (event: Event) => {
-        const watch = () => (shown() !== before ? resolve(performance.now() - event.timeStamp) : requestAnimationFrame(watch));
+        const watch = () =>
+          shown() !== before ? resolve(performance.now() - event.timeStamp) : requestAnimationFrame(watch);
         watch();
       };
       for (const kind of ["click", "input"]) addEventListener(kind, start, { once: true, capture: true });
@@ -28,7 +29,8 @@ async function timed(page: Page, act: () => Promise<unknown>): Promise<number> {
 
 async function filterTimes(page: Page): Promise<string> {
   const times = [];
-  for (const words of [...SEARCHES, ""]) times.push(await timed(page, () => page.getByLabel("Search the texts").fill(words)));
+  for (const words of [...SEARCHES, ""])
+    times.push(await timed(page, () => page.getByLabel("Search the texts").fill(words)));
   for (const facet of ["Labels", "Characters"]) {
     const bar = page.getByRole("region", { name: facet }).locator("[aria-pressed]").nth(2);
     times.push(await timed(page, () => bar.click()), await timed(page, () => bar.click()));
@@ -43,15 +45,25 @@ export async function workbench(): Promise<Finding[]> {
   await writeShortTexts(file, ROWS, ROWS);
   await writeShortTexts(other, ROWS, 0);
   const imported = credence("datasets", "import", file, "--workspace", workspace);
-  const findings: Finding[] = [["`datasets import` of a million rows", `${imported.seconds.toFixed(1)} s, ${imported.megabytes} MB`]];
+  const findings: Finding[] = [
+    ["`datasets import` of a million rows", `${imported.seconds.toFixed(1)} s, ${imported.megabytes} MB`],
+  ];
   await withPage(workspace, async (page) => {
     const started = performance.now();
     const opened = await timed(page, () => page.getByRole("link", { name: /^rows/ }).click());
     await page.getByRole("region", { name: "Labels" }).waitFor();
-    findings.push(["its first rows, and then its index", `${opened.toFixed(0)} ms, ${((performance.now() - started) / 1000).toFixed(1)} s`]);
+    findings.push([
+      "its first rows, and then its index",
+      `${opened.toFixed(0)} ms, ${((performance.now() - started) / 1000).toFixed(1)} s`,
+    ]);
     findings.push(["a search or a bar, median", await filterTimes(page)]);
-    const sorts = await Array.fromAsync(["Length", "Label", "Text", "Text"], (by) => timed(page, () => page.getByLabel(`Sort by ${by}`).click()));
-    findings.push(["sorting by length, label, text, and text again", sorts.map((time) => `${time.toFixed(0)} ms`).join(", ")]);
+    const sorts = await Array.fromAsync(["Length", "Label", "Text", "Text"], (by) =>
+      timed(page, () => page.getByLabel(`Sort by ${by}`).click()),
+    );
+    findings.push([
+      "sorting by length, label, text, and text again",
+      sorts.map((time) => `${time.toFixed(0)} ms`).join(", "),
+    ]);
     await timed(page, () => page.getByLabel("Sort by Row").click());
 
     await page.getByRole("button", { name: "Import a file" }).click();

@@ -27,8 +27,12 @@ await fillCheckRows(toCheck);
 credence("label", toCheck, "--out", labelled, ...workspace);
 
 const truth = await labelledTickets();
-const accepted = (await rowsOf(labelled)).flatMap(({ decision, predicted }, row) => (decision === "accept" ? predicted === truth[row].label : []));
-console.error(`\nBy those labels, ${accepted.filter(Boolean).length} of the ${accepted.length} accepted rows are right.`);
+const accepted = (await rowsOf(labelled)).flatMap(({ decision, predicted }, row) =>
+  decision === "accept" ? predicted === truth[row].label : [],
+);
+console.error(
+  `\nBy those labels, ${accepted.filter(Boolean).length} of the ${accepted.length} accepted rows are right.`,
+);
 
 const sources = ["clinc150", "massive_en"].map((name) => join(sampleFolder, name));
 const model = extra.includes("--model") ? [] : ["--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct"];

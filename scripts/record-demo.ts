@@ -21,12 +21,19 @@ const context = { ...SILENT, workspace, signal: new AbortController().signal };
 cpSync(sampleFolder, folder, { recursive: true });
 
 const credence = (...args: string[]) =>
-  execFileSync(process.execPath, [join(packageRoot, "out", "main", "credence.js"), ...args, "--workspace", workspace], { cwd: folder, stdio: "inherit" });
-const write = (name: string, rows: Fields[]) => tableWriter(join(folder, name))({ columns: ["text", "label"], rows: () => rows.values() });
+  execFileSync(process.execPath, [join(packageRoot, "out", "main", "credence.js"), ...args, "--workspace", workspace], {
+    cwd: folder,
+    stdio: "inherit",
+  });
+const write = (name: string, rows: Fields[]) =>
+  tableWriter(join(folder, name))({ columns: ["text", "label"], rows: () => rows.values() });
 
 const tickets = await labelledTickets();
 await write("bank.csv", tickets);
-await write("bills.csv", BILLS.flatMap((wanted) => tickets.filter(({ label }) => label === wanted).slice(0, 16)));
+await write(
+  "bills.csv",
+  BILLS.flatMap((wanted) => tickets.filter(({ label }) => label === wanted).slice(0, 16)),
+);
 const options = BILLS.map((name) => ({ name, description: "" }));
 await call("questions.save", { name: "Bills", instruction: "What does the customer want?", options }, context);
 
@@ -38,7 +45,10 @@ credence("score", "bills.csv", "--question", "Bills", "--orders", "cyclic", "--o
 credence("build", "massive_en", "--rows", "5,55,50", "--out", "dataset", ...TEACHER);
 credence("datasets", "import", "tickets.csv");
 
-const about = JSON.parse(readFileSync(join(folder, "about.json"), "utf8")) as Record<string, { licence: string; credit: string }>;
+const about = JSON.parse(readFileSync(join(folder, "about.json"), "utf8")) as Record<
+  string,
+  { licence: string; credit: string }
+>;
 for (const { id, name } of (await call("datasets.list", {}, context)).datasets) {
   const { licence, credit } = about[name] ?? about.clinc150;
   await call("datasets.credit", { id, licence, credit }, context);
@@ -47,9 +57,18 @@ for (const { id, name } of (await call("datasets.list", {}, context)).datasets) 
 // Only what the views need is shipped, and no path of this machine.
 await withWorkspace(workspace, (opened) => {
   opened.exec("DELETE FROM jobs; DELETE FROM memos; DELETE FROM embeddings");
-  for (const [table, column] of [["datasets", "origin"], ["runs", "provenance"], ["studies", "result"], ["labellings", "origin"]]) // prettier-ignore
+  for (const [table, column] of [
+    ["datasets", "origin"],
+    ["runs", "provenance"],
+    ["studies", "result"],
+    ["labellings", "origin"],
+  ])
+    // prettier-ignore
     opened.prepare(`UPDATE ${table} SET ${column} = replace(${column}, ?, 'demo')`).run(folder);
   opened.prepare("VACUUM INTO ?").run(join(folder, "shipped.sqlite"));
 });
-writeFileSync(join(packageRoot, "resources", "demo.sqlite.gz"), gzipSync(readFileSync(join(folder, "shipped.sqlite")), { level: 9 }));
+writeFileSync(
+  join(packageRoot, "resources", "demo.sqlite.gz"),
+  gzipSync(readFileSync(join(folder, "shipped.sqlite")), { level: 9 }),
+);
 rmSync(folder, { recursive: true });

@@ -10,13 +10,17 @@ export async function rowsOf(path: string): Promise<Fields[]> {
 
 /** The sample's tickets, each with its published label. */
 export async function labelledTickets(): Promise<Fields[]> {
-  const [tickets, truth] = await Promise.all(["tickets.csv", "tickets-truth.csv"].map((name) => rowsOf(join(sampleFolder, name))));
+  const [tickets, truth] = await Promise.all(
+    ["tickets.csv", "tickets-truth.csv"].map((name) => rowsOf(join(sampleFolder, name))),
+  );
   return tickets.map((row, index) => ({ ...row, label: truth[index].label }));
 }
 
 /** Those labels stand in for a person's. */
 export async function fillCheckRows(path: string): Promise<void> {
   const truth = await labelledTickets();
-  const rows = (await rowsOf(path)).map((row, index) => (row.decision === "check" ? { ...row, label: truth[index].label } : row));
+  const rows = (await rowsOf(path)).map((row, index) =>
+    row.decision === "check" ? { ...row, label: truth[index].label } : row,
+  );
   await tableWriter(path)({ columns: Object.keys(rows[0]), rows: () => rows.values() });
 }

@@ -37,8 +37,16 @@ const DIALOGS: Record<DialogName, Component> = {
   palette: CommandPalette,
 };
 
-const PAGES = new Map<string, Component>(Object.entries({ compare: CompareView, models: ModelsView, jobs: JobsView, questions: QuestionView }));
-const STORED = { datasets: DatasetView, labellings: LabellingView, studies: StudyView, runs: RunView, questions: QuestionView };
+const PAGES = new Map<string, Component>(
+  Object.entries({ compare: CompareView, models: ModelsView, jobs: JobsView, questions: QuestionView }),
+);
+const STORED = {
+  datasets: DatasetView,
+  labellings: LabellingView,
+  studies: StudyView,
+  runs: RunView,
+  questions: QuestionView,
+};
 
 /** Home stands in for whatever is gone. */
 const view = computed((): { is: Component; id?: number } => {
@@ -48,7 +56,9 @@ const view = computed((): { is: Component; id?: number } => {
   return list && contents.value?.[list].some((entry) => entry.id === id) ? { is: STORED[list], id } : { is: HomeView };
 });
 const viewKey = computed(() => `${route.value.page} ${view.value.id}`);
-const openJobs = computed(() => (view.value.is === JobsView ? [] : jobs.value.filter(({ id, state }) => state !== "done" && watched.value.has(id))));
+const openJobs = computed(() =>
+  view.value.is === JobsView ? [] : jobs.value.filter(({ id, state }) => state !== "done" && watched.value.has(id)),
+);
 
 const main = useTemplateRef("main");
 watch(viewKey, () => nextTick(() => main.value?.scrollTo(0, 0)));
@@ -57,10 +67,17 @@ async function start(): Promise<void> {
   listen();
   const saved = (preferences.value = await call("preferences.get", {}));
   theme.value = saved.theme;
-  if (!location.hash) history.replaceState(null, "", saved.recent.find(({ workspace }) => workspace === saved.workspace)?.route || "#/home");
+  if (!location.hash)
+    history.replaceState(
+      null,
+      "",
+      saved.recent.find(({ workspace }) => workspace === saved.workspace)?.route || "#/home",
+    );
   readAddress();
 }
-void start().catch(() => undefined).then(watchActivity);
+void start()
+  .catch(() => undefined)
+  .then(watchActivity);
 </script>
 
 <template>
@@ -73,7 +90,13 @@ void start().catch(() => undefined).then(watchActivity);
       <JobCard v-for="job in openJobs" :key="job.id" :job="job" />
       <component :is="view.is" v-if="contents" :key="viewKey" v-bind="view.id === undefined ? {} : { id: view.id }" />
     </main>
-    <component :is="DIALOGS[dialog.name]" v-if="dialog" :key="JSON.stringify(dialog)" :start="dialog.start" @close="dialog = undefined" />
+    <component
+      :is="DIALOGS[dialog.name]"
+      v-if="dialog"
+      :key="JSON.stringify(dialog)"
+      :start="dialog.start"
+      @close="dialog = undefined"
+    />
   </NConfigProvider>
 </template>
 

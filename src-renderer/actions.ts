@@ -1,7 +1,8 @@
 import { shallowRef } from "vue";
 import { COMMANDS, type CommandName } from "../src-shared/commands.ts";
+import { preferences } from "./activity.ts";
 import { call, desktop, receive } from "./api.ts";
-import { go, switchWorkspace } from "./route.ts";
+import { go, step, switchWorkspace } from "./route.ts";
 import { theme } from "./theme.ts";
 
 export type DialogName = "import" | "label" | "study" | "build" | "score" | "importScores" | "workspace" | "palette";
@@ -35,7 +36,7 @@ async function carryOut(name: CommandName, argument: string | undefined): Promis
       return go("questions");
     case "back":
     case "forward":
-      return history[name]();
+      return step(name === "back" ? -1 : 1);
     case "system":
     case "light":
     case "dark":
@@ -44,7 +45,9 @@ async function carryOut(name: CommandName, argument: string | undefined): Promis
     case "demo":
       return switchWorkspace((await call("workspaces.demo", {})).path);
     default:
-      return name === "workspace" && argument ? switchWorkspace((await call("workspaces.open", { path: argument })).path) : openDialog(name);
+      if (name !== "workspace" || !argument) return openDialog(name);
+      if (argument !== preferences.value?.workspace)
+        switchWorkspace((await call("workspaces.open", { path: argument })).path);
   }
 }
 
@@ -68,6 +71,7 @@ export function listen(): void {
     const item = [...(event.dataTransfer?.items ?? [])].find(({ kind }) => kind === "file");
     if (!item) return;
     event.preventDefault();
+    if (dialog.value && dialog.value.name !== "import") return;
     notice.value = { type: "info", text: "Reading what you dropped…" };
     receive(item).then((file) => {
       notice.value = undefined;

@@ -41,16 +41,28 @@ function outputOf<T>(reply: Reply): T {
 export async function call<Name extends HandlerName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
   // Through JSON in both hosts: Vue's proxies cannot cross Electron's bridge.
   const json = JSON.stringify(input);
-  return outputOf(await (desktop?.call(name, JSON.parse(json), workspace) ?? post(`/api/${name}`, workspace ? { workspace } : {}, json)));
+  return outputOf(
+    await (desktop?.call(name, JSON.parse(json), workspace) ??
+      post(`/api/${name}`, workspace ? { workspace } : {}, json)),
+  );
 }
 
 /** A folder's files, down to those of its `data` folder. */
 async function filesIn(entry: FileSystemEntry, depth = 2): Promise<[name: string, file: File][]> {
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail))]];
+  if (entry.isFile)
+    return [
+      [entry.fullPath.slice(1), await new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail))],
+    ];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: [string, File][] = [];
-  for (let entries; depth > 0 && (entries = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail))).length > 0;)
-    for (const inner of entries) if (inner.isFile ? !inner.name.startsWith(".") : inner.name === "data") found.push(...(await filesIn(inner, depth - 1)));
+  for (
+    let entries;
+    depth > 0 &&
+    (entries = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail))).length > 0;
+  )
+    for (const inner of entries)
+      if (inner.isFile ? !inner.name.startsWith(".") : inner.name === "data")
+        found.push(...(await filesIn(inner, depth - 1)));
   return found;
 }
 
@@ -60,7 +72,8 @@ export async function receive(item: DataTransferItem): Promise<string> {
   const known = desktop?.pathOf(file);
   if (known) return known;
   if (desktop) throw new Error(`${file.name} is not a file on the disk. Save it first.`);
-  const drop = String(Date.now());
+  // A file called train.csv is named after its folder.
+  const drop = `${Date.now()}/dropped`;
   let root;
   for (const [name, each] of entry?.isDirectory ? await filesIn(entry) : [[file.name, file] as const])
     ({ root } = outputOf<{ root: string }>(await post("/upload", { name: `${drop}/${name}` }, each)));

@@ -7,7 +7,12 @@ export function download(name: string, content: string | Blob): void {
 
 const PIXELS_PER_POINT = 2;
 
-export async function downloadChart(name: string, chart: SVGSVGElement, background: string, format: "svg" | "png"): Promise<void> {
+export async function downloadChart(
+  name: string,
+  chart: SVGSVGElement,
+  background: string,
+  format: "svg" | "png",
+): Promise<void> {
   const copy = chart.cloneNode(true) as SVGSVGElement;
   copy.setAttribute("style", `background: ${background}`);
   const svg = new XMLSerializer().serializeToString(copy);
@@ -21,7 +26,8 @@ export async function downloadChart(name: string, chart: SVGSVGElement, backgrou
 
 /** A table as it is shown, without its links. Headings that span columns go before each of theirs. */
 export function cellsOf(table: HTMLTableElement): { head: string[]; rows: string[][] } {
-  const textOf = ({ innerText }: HTMLElement) => innerText.trim().replace(/\n+(.+)/s, (_, detail: string) => ` (${detail.replace(/\n+/g, ", ")})`);
+  const textOf = ({ innerText }: HTMLElement) =>
+    innerText.trim().replace(/\n+(.+)/s, (_, detail: string) => ` (${detail.replace(/\n+/g, ", ")})`);
   const headings: string[][] = [];
   const takenUntil: number[] = [];
   [...(table.tHead?.rows ?? [])].forEach(({ cells }, row) => {
@@ -36,5 +42,8 @@ export function cellsOf(table: HTMLTableElement): { head: string[]; rows: string
   });
   const body = [...table.tBodies[0].rows].map(({ cells }) => [...cells]);
   const isKept = (_: unknown, column: number) => !body.some((cells) => cells[column]?.querySelector(".link"));
-  return { head: headings.map((parts) => parts.join(" ")).filter(isKept), rows: body.map((cells) => cells.map(textOf).filter(isKept)) };
+  return {
+    head: headings.map((parts) => parts.join(" ")).filter(isKept),
+    rows: body.map((cells) => cells.map(textOf).filter(isKept)),
+  };
 }

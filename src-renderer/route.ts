@@ -14,7 +14,11 @@ function read(): Route {
   const [path, state] = location.hash.slice(2).split("?");
   const [page, id] = path.split("/");
   try {
-    return { page: page || "home", id: id ? Number(id) : undefined, state: state ? JSON.parse(decodeURIComponent(state)) : {} };
+    return {
+      page: page || "home",
+      id: id ? Number(id) : undefined,
+      state: state ? JSON.parse(decodeURIComponent(state)) : {},
+    };
   } catch {
     return { page: "home", state: {} };
   }
@@ -32,12 +36,21 @@ let saving: ReturnType<typeof setTimeout> | undefined;
 export function readAddress(): void {
   route.value = read();
   clearTimeout(saving);
-  saving = setTimeout(() => call("preferences.visit", { route: location.hash }).catch(() => undefined), SAVE_MILLISECONDS);
+  saving = setTimeout(
+    () => call("preferences.visit", { route: location.hash }).catch(() => undefined),
+    SAVE_MILLISECONDS,
+  );
 }
 addEventListener("hashchange", readAddress);
 
 export function go(page: string, id?: number, state?: Route["state"]): void {
   location.hash = addressOf(page, id, state);
+}
+
+/** Back or forward, but never into another workspace. */
+export function step(by: number): void {
+  const url = navigation.entries()[(navigation.currentEntry?.index ?? 0) + by]?.url;
+  if (url && new URL(url).search === location.search) history.go(by);
 }
 
 /** A part of the open view's state, as plain data. */

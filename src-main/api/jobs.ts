@@ -44,7 +44,10 @@ function startJob(kind: string, params: unknown, context: Context): Promise<{ id
 }
 
 export function describeJobs(jobs: Job[]): (Job & { detail: string })[] {
-  return jobs.map((job) => ({ ...job, detail: job.failure?.message ?? (job.progress ? describeProgress(job.progress) : "") }));
+  return jobs.map((job) => ({
+    ...job,
+    detail: job.failure?.message ?? (job.progress ? describeProgress(job.progress) : ""),
+  }));
 }
 
 const store = () => import("../store/jobs.ts");

@@ -55,8 +55,14 @@ export const labellingHandlers = {
     { id, out: path.optional(), train: z.boolean().optional(), goOn: z.boolean().optional(), ...settling },
     async ({ id, ...options }, context) => (await label()).advance(id, options, context),
   ),
-  "labellings.rows": handler({ id, decision: z.enum(["given", "accept", "review", "check"]).optional(), label: z.string().optional(), page: index }, (input, context) =>
-    offload("labellingRows", at(input, context), context),
+  "labellings.rows": handler(
+    {
+      id,
+      decision: z.enum(["given", "accept", "review", "check"]).optional(),
+      label: z.string().optional(),
+      page: index,
+    },
+    (input, context) => offload("labellingRows", at(input, context), context),
   ),
   "labellings.remove": handler({ id }, (input, context) => offload("deleteLabelling", at(input, context), context)),
 

@@ -21,7 +21,9 @@ export const machineHandlers = {
     removed: await (await library()).removeModel(model, quant?.toUpperCase()),
   })),
   "models.shelf": handler({}, async () => (await import("../workflows/model-shelf.ts")).describeShelf()),
-  "models.add": handler(modelChoice, async (choice, context) => (await import("../workflows/model-shelf.ts")).addModel(choice, context)),
+  "models.add": handler(modelChoice, async (choice, context) =>
+    (await import("../workflows/model-shelf.ts")).addModel(choice, context),
+  ),
   "models.offer": handler(modelChoice, async (choice, context) =>
     (await import("../workflows/obtain-model.ts")).describeOffer(choice, context.signal),
   ),
@@ -36,7 +38,19 @@ export const machineHandlers = {
     const samples = entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(sampleFolder, name));
     // What a command need not spell out.
     const { seed, rows, prefill, encoder, labelsPerClass, draws, target, examplesPerClass, outOfScopeRows } = DEFAULTS;
-    const flags = { seed, rows, prefill, encoder, labelsPerClass, draws, target, examplesPerClass, outOfScopeRows, format: "jsonl", distractors: "random" };
+    const flags = {
+      seed,
+      rows,
+      prefill,
+      encoder,
+      labelsPerClass,
+      draws,
+      target,
+      examplesPerClass,
+      outOfScopeRows,
+      format: "jsonl",
+      distractors: "random",
+    };
     return { ...DEFAULTS, flags, samples, outputFolder: join(homedir(), "credence-dataset") };
   }),
 };

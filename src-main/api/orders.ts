@@ -77,7 +77,7 @@ export const orderHandlers = {
       adaptive: flag,
       readout: z.enum(READOUTS).optional(),
       examples: path.optional(),
- question: words.optional(),
+      question: words.optional(),
       ...reading,
       ...teacher,
     },

@@ -11,15 +11,22 @@ const question = {
     .array(z.strictObject({ name: words, description: z.string().trim() }))
     .min(2, "give two or more")
     .max(255)
-    .refine((options) => new Set(options.map(({ name }) => labelKey(name))).size === options.length, "give each option once"),
+    .refine(
+      (options) => new Set(options.map(({ name }) => labelKey(name))).size === options.length,
+      "give each option once",
+    ),
 };
 
 export const questionHandlers = {
-  "questions.list": handler({}, (_, context) => query(context, store(), ({ listQuestions }, workspace) => ({ questions: listQuestions(workspace) }))),
+  "questions.list": handler({}, (_, context) =>
+    query(context, store(), ({ listQuestions }, workspace) => ({ questions: listQuestions(workspace) })),
+  ),
   "questions.save": handler({ id: id.optional(), name: words.max(200), ...question }, (input, context) =>
     query(context, store(), ({ saveQuestion }, workspace) => saveQuestion(workspace, input)),
   ),
-  "questions.remove": handler({ id }, ({ id }, context) => query(context, store(), ({ removeQuestion }, workspace) => removeQuestion(workspace, id))),
+  "questions.remove": handler({ id }, ({ id }, context) =>
+    query(context, store(), ({ removeQuestion }, workspace) => removeQuestion(workspace, id)),
+  ),
   "questions.try": handler({ ...question, text: z.string(), ...teacher }, async (input, context) =>
     (await import("../workflows/try-question.ts")).tryQuestion(input, context),
   ),

@@ -26,16 +26,26 @@ export const storedHandlers = {
     );
     return offload(kind === "decisions" ? "exportDecisions" : "exportOrders", at(input, context), context);
   }),
-  "runs.compare": handler({ ids: z.array(id).min(2, "give two or more runs").max(12) }, (input, context) => offload("compareRuns", at(input, context), context)),
+  "runs.compare": handler({ ids: z.array(id).min(2, "give two or more runs").max(12) }, (input, context) =>
+    offload("compareRuns", at(input, context), context),
+  ),
   "runs.pairedRows": handler(
-    { ids: z.array(id).length(2), which: z.enum(["all", "only the first right", "only the second right", "both wrong"]), page: index },
+    {
+      ids: z.array(id).length(2),
+      which: z.enum(["all", "only the first right", "only the second right", "both wrong"]),
+      page: index,
+    },
     (input, context) => offload("pairedRows", at(input, context), context),
   ),
   /** Importing, as a job. */
   "runs.add": handler({ folder: path }, async (params, context) =>
-    (await import("../workflows/job.ts")).runJob({ kind: "importScores", params, identity: params }, context, async (_, monitor) => ({
-      runId: (await offload("importRuns", at(params, context), monitor)).runs[0].id,
-    })),
+    (await import("../workflows/job.ts")).runJob(
+      { kind: "importScores", params, identity: params },
+      context,
+      async (_, monitor) => ({
+        runId: (await offload("importRuns", at(params, context), monitor)).runs[0].id,
+      }),
+    ),
   ),
   "embeddings.clear": handler({}, (input, context) => offload("forgetEmbeddings", at(input, context), context)),
   "runs.remove": handler({ id }, (input, context) => offload("deleteRun", at(input, context), context)),

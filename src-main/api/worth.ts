@@ -77,7 +77,22 @@ export const worthHandlers = {
   "answers.rows": handler(
     {
       id,
-      filter: z.strictObject({ gold: index, answer: index, inScope: z.boolean(), isWrong: z.boolean(), bin: index, group: z.strictObject({ source: z.string(), type: z.string(), temperature: z.number().positive(), shift: z.number() }), classifier: z.strictObject({ studyId: id, size: index }) }).partial(),
+      filter: z
+        .strictObject({
+          gold: index,
+          answer: index,
+          inScope: z.boolean(),
+          isWrong: z.boolean(),
+          bin: index,
+          group: z.strictObject({
+            source: z.string(),
+            type: z.string(),
+            temperature: z.number().positive(),
+            shift: z.number(),
+          }),
+          classifier: z.strictObject({ studyId: id, size: index }),
+        })
+        .partial(),
       page: index,
     },
     (input, context) => offload("answerRows", at(input, context), context),

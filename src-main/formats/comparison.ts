@@ -34,7 +34,9 @@ export function comparisonReport({ rows, runs, pairs }: RunComparison): Report {
       `${run.id} ${run.name}`,
       run.scorer,
       run.asked || "–",
-      ...COMPARED.map((name) => `${figure(run[name].value)} (${run[name].interval.map((end) => figure(end, 2)).join("–")})`),
+      ...COMPARED.map(
+        (name) => `${figure(run[name].value)} (${run[name].interval.map((end) => figure(end, 2)).join("–")})`,
+      ),
       figure(run.secondsPerRow, 2),
     ]),
   };
@@ -42,7 +44,11 @@ export function comparisonReport({ rows, runs, pairs }: RunComparison): Report {
     title: `Run ${first.id} less each other`,
     note: "Paired differences on the same rows, with 95% intervals.",
     head: ["against", ...HEAD, "only one right", "p"],
-    terms: { ...TERMS, "only one right": `Rows that only run ${first.id} got right, against rows that only the other did.`, p: "The exact McNemar test." },
+    terms: {
+      ...TERMS,
+      "only one right": `Rows that only run ${first.id} got right, against rows that only the other did.`,
+      p: "The exact McNemar test.",
+    },
     rows: pairs.map((pair) => [
       `run ${pair.id}`,
       ...COMPARED.map((name) => `${signed(pair[name].value)} (${pair[name].interval.map(signed).join(" to ")})`),

@@ -77,7 +77,9 @@ export function chooseColumns(path: string, sample: TableRow[], options: Reading
   const named = findColumn(columnsOf(sample), "split");
   const split = named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
   const text = textColumns(path, sample, options, [split]);
-  const label = options.noLabels ? undefined : chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, ...text]);
+  const label = options.noLabels
+    ? undefined
+    : chooseColumn(path, sample, LABEL_COLUMN, options.label, [split, ...text]);
   if (text.some((column) => column === label))
     throw new InputError(`${path}: the column ${quote(label)} cannot be both the text and the label.`);
   return { text, label, split };

@@ -71,8 +71,8 @@ export class Teacher {
     if (waiting.length === 0) return;
     await this.#makeRoom(
       chains.flat().reduce((most, { prompt }) => Math.max(most, prompt.tokens.length + prompt.answerTokens), 0),
- // On a CPU, flash attention reads the whole cache for each token of a small batch, which after a long prefix is slow.
- !haveShortTails || this.#model.gpuLayers > 0,
+      // On a CPU, flash attention reads the whole cache for each token of a small batch, which after a long prefix is slow.
+      !haveShortTails || this.#model.gpuLayers > 0,
     );
     const running: (ArrayIterator<Item> | undefined)[] = [];
     const turns: (Turn<Item> | undefined)[] = [];
@@ -106,11 +106,22 @@ export class Teacher {
   async #makeRoom(promptTokens: number, mayFlash: boolean): Promise<void> {
     const shape = contextShape(this.budget, promptTokens);
     const current = this.#context;
-    if (current && mayFlash === this.#mayFlash && current.contextSize >= shape.contextSize && current.totalSequences >= shape.sequences) return;
+    if (
+      current &&
+      mayFlash === this.#mayFlash &&
+      current.contextSize >= shape.contextSize &&
+      current.totalSequences >= shape.sequences
+    )
+      return;
     await current?.dispose();
     const batchSize = this.#model.gpuLayers > 0 ? 2048 : mayFlash ? 512 : 256;
- this.#mayFlash = mayFlash;
-    const context = await this.#model.createContext({ ...shape, batchSize, flashAttention: mayFlash && "auto", threads: this.#model.llama.maxThreads });
+    this.#mayFlash = mayFlash;
+    const context = await this.#model.createContext({
+      ...shape,
+      batchSize,
+      flashAttention: mayFlash && "auto",
+      threads: this.#model.llama.maxThreads,
+    });
     this.#context = context;
     this.#sequences = Array.from({ length: shape.sequences }, () => context.getSequence());
   }

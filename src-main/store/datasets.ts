@@ -119,7 +119,9 @@ export interface DatasetAbout {
 }
 
 export function datasetAbout(workspace: Workspace, id: number): DatasetAbout {
-  return JSON.parse(workspace.prepare("SELECT about FROM datasets WHERE id = ?").pluck().get(id) as string) as DatasetAbout;
+  return JSON.parse(
+    workspace.prepare("SELECT about FROM datasets WHERE id = ?").pluck().get(id) as string,
+  ) as DatasetAbout;
 }
 
 export function addAbout(workspace: Workspace, id: number, about: DatasetAbout): void {
@@ -139,7 +141,10 @@ export function rowReader(workspace: Workspace, id: number): (position: number) 
   };
 }
 
-export function scanRows(workspace: Workspace, id: number): IterableIterator<[text: string, label: string | null, split: Split | null]> {
+export function scanRows(
+  workspace: Workspace,
+  id: number,
+): IterableIterator<[text: string, label: string | null, split: Split | null]> {
   const query = "SELECT text, label, split FROM dataset_rows WHERE dataset_id = ? ORDER BY position";
   return workspace.prepare<[number], [string, string | null, Split | null]>(query).raw().iterate(id);
 }

@@ -182,7 +182,9 @@ export function saveOutcomes(workspace: Workspace, id: number, outcomes: StoredO
 }
 
 export function readOutcomes(workspace: Workspace, id: number): StoredOutcome[] {
-  return JSON.parse(workspace.prepare<[number], string | null>("SELECT outcomes FROM labellings WHERE id = ?").pluck().get(id) ?? "[]") as StoredOutcome[];
+  return JSON.parse(
+    workspace.prepare<[number], string | null>("SELECT outcomes FROM labellings WHERE id = ?").pluck().get(id) ?? "[]",
+  ) as StoredOutcome[];
 }
 
 export function rowText(workspace: Workspace, id: number, position: number): string {

@@ -2,7 +2,10 @@ import { digest } from "../common/digest.ts";
 import type { Workspace } from "./workspace.ts";
 
 export function recall<T>(workspace: Workspace, about: unknown[]): T | undefined {
-  const known = workspace.prepare<[string], string>("SELECT value FROM memos WHERE key = ?").pluck().get(digest(...about));
+  const known = workspace
+    .prepare<[string], string>("SELECT value FROM memos WHERE key = ?")
+    .pluck()
+    .get(digest(...about));
   return known === undefined ? undefined : (JSON.parse(known) as T);
 }
 

@@ -22,7 +22,10 @@ export function questionNamed(workspace: Workspace, name: string): SavedQuestion
   return question;
 }
 
-export function saveQuestion(workspace: Workspace, { id, name, instruction, options }: Omit<SavedQuestion, "id"> & { id?: number }): { id: number } {
+export function saveQuestion(
+  workspace: Workspace,
+  { id, name, instruction, options }: Omit<SavedQuestion, "id"> & { id?: number },
+): { id: number } {
   if (listQuestions(workspace).some((other) => other.name === name && other.id !== id))
     throw new InputError(`Another question is called ${quote(name)}. Choose another name.`);
   const upsert = `INSERT INTO questions VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE

@@ -29,7 +29,10 @@ interface StoredAnswers {
 
 /** Of the first draw at each size. */
 export function studyAnswers(workspace: Workspace, id: number): StoredAnswers[] {
-  const answers = workspace.prepare<[number], string | null>("SELECT answers FROM studies WHERE id = ?").pluck().get(id);
+  const answers = workspace
+    .prepare<[number], string | null>("SELECT answers FROM studies WHERE id = ?")
+    .pluck()
+    .get(id);
   if (!answers) throw new InputError(`Study ${id} holds no answers of its classifiers. Run it again.`);
   return JSON.parse(answers) as StoredAnswers[];
 }
@@ -37,7 +40,10 @@ export function studyAnswers(workspace: Workspace, id: number): StoredAnswers[] 
 export function saveStudy(workspace: Workspace, key: string, study: Study, answers: StoredAnswers[]): number {
   const insert =
     "INSERT INTO studies (key, name, result, answers) VALUES (?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET result = excluded.result, answers = excluded.answers RETURNING id";
-  return workspace.prepare(insert).pluck().get(key, study.name, JSON.stringify(study), JSON.stringify(answers)) as number;
+  return workspace
+    .prepare(insert)
+    .pluck()
+    .get(key, study.name, JSON.stringify(study), JSON.stringify(answers)) as number;
 }
 
 export function removeStudy(workspace: Workspace, id: number): { name: string } {

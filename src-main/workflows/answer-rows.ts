@@ -48,7 +48,12 @@ function pageOf<Found>(found: Iterable<Found>, page: number, toRow: (found: Foun
   return { ...shown, rows: shown.rows.map((row) => ({ ...row, text: startOf(row.text, 2000) })) };
 }
 
-export function answerRows(request: { workspace: string; id: number; filter: AnswerFilter; page: number }): Promise<AnswerPage> {
+export function answerRows(request: {
+  workspace: string;
+  id: number;
+  filter: AnswerFilter;
+  page: number;
+}): Promise<AnswerPage> {
   const { group, classifier, ...wanted } = request.filter;
   return withWorkspace(request.workspace, (workspace) => {
     const run = getRun(workspace, request.id);
@@ -62,22 +67,36 @@ export function answerRows(request: { workspace: string; id: number; filter: Ans
       const probability = other?.confidence[position] ?? Math.exp(logprobs[answer]);
       const facts = { gold, answer, inScope: gold !== null, isWrong: gold !== answer, bin: binOf(probability) };
       const names = type === "noul" ? wordings : options;
-      const passes = Object.entries(wanted).every(([name, value]) => value === undefined || facts[name as keyof typeof facts] === value);
-      return passes ? [{ position, text, gold: gold === null ? null : names[gold], answer: names[answer], probability }] : [];
+      const passes = Object.entries(wanted).every(
+        ([name, value]) => value === undefined || facts[name as keyof typeof facts] === value,
+      );
+      return passes
+        ? [{ position, text, gold: gold === null ? null : names[gold], answer: names[answer], probability }]
+        : [];
     });
     return pageOf(found, request.page, (row) => row);
   });
 }
 
 /** A labelling's rows, as its last step left them. */
-export function labellingRows(request: { workspace: string; id: number; decision?: RowDecision; label?: string; page: number }): Promise<AnswerPage> {
+export function labellingRows(request: {
+  workspace: string;
+  id: number;
+  decision?: RowDecision;
+  label?: string;
+  page: number;
+}): Promise<AnswerPage> {
   const { id, decision, label, page } = request;
   return withWorkspace(request.workspace, (workspace) => {
-    const found = readOutcomes(workspace, id).entries().filter(([, [own, predicted]]) => own === (decision ?? own) && predicted === (label ?? predicted));
+    const found = readOutcomes(workspace, id)
+      .entries()
+      .filter(([, [own, predicted]]) => own === (decision ?? own) && predicted === (label ?? predicted));
     return pageOf(found, page, ([position, [own, predicted, probability]]) => ({
       position,
       text: rowText(workspace, id, position),
-      ...(own === "given" ? { gold: predicted, answer: null, probability: null } : { gold: null, answer: predicted, probability }),
+      ...(own === "given"
+        ? { gold: predicted, answer: null, probability: null }
+        : { gold: null, answer: predicted, probability }),
     }));
   });
 }

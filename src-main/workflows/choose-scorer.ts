@@ -21,7 +21,9 @@ export interface ChosenScorer {
   /** All that decides its scores for given questions. */
   identity: unknown[];
   /** Loads it for questions like `sample`, records its prompt in their run, and frees it afterwards. */
-  use: <T>(run: Run | undefined, sample: Question,
+  use: <T>(
+    run: Run | undefined,
+    sample: Question,
     work: <Written extends Request>(scorer: Scorer<Written>) => Promise<T>,
   ) => Promise<T>;
 }

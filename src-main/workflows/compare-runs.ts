@@ -24,10 +24,25 @@ const PAGE_SIZE = 25;
 /** By text, options and answer, but not by wording: that is what may differ. A yes/no question's wording holds its label. */
 function scoredQuestions(workspace: Workspace, id: number): Map<string, Scored> {
   const [scored, copies] = [new Map<string, Scored>(), new Map<string, number>()];
+  let answers: string | undefined;
   for (const row of runRows(workspace, getRun(workspace, id).id)) {
     const { position, text, options, gold, type, wordings, instruction } = row;
     if (gold === null || !row.scores.some(Boolean)) continue;
-    const key = digest(text, options.map(labelKey).sort(), labelKey(options[gold]), type === "noul" && (wordings ?? instruction)).slice(0, 20);
+    // Imported scores may have no text. They are the same questions only if all the right answers agree.
+    const subject = text || [
+      (answers ??= digest(
+        runRows(workspace, id)
+          .map(({ gold }) => gold)
+          .toArray(),
+      )),
+      position,
+    ];
+    const key = digest(
+      subject,
+      options.map(labelKey).sort(),
+      labelKey(options[gold]),
+      type === "noul" && (wordings ?? instruction),
+    ).slice(0, 20);
     copies.set(key, (copies.get(key) ?? 0) + 1);
     scored.set(`${key} ${copies.get(key)}`, { position, gold, logprobs: meanScores(row) });
   }
@@ -37,7 +52,10 @@ function scoredQuestions(workspace: Workspace, id: number): Map<string, Scored> 
 function commonRows(workspace: Workspace, ids: number[]): { positions: number[]; outcomes: Outcomes }[] {
   const runs = ids.map((id) => scoredQuestions(workspace, id));
   const common = [...runs[0].keys()].filter((key) => runs.every((run) => run.has(key)));
-  if (common.length === 0) throw new InputError(`Runs ${ids.join(", ")} have no labelled question in common. Choose runs of the same texts and options.`);
+  if (common.length === 0)
+    throw new InputError(
+      `Runs ${ids.join(", ")} have no labelled question in common. Choose runs of the same texts and options.`,
+    );
   return runs.map((run) => {
     const [table, rows] = [new ScoreTable(), common.map((key) => run.get(key) as Scored)];
     for (const row of rows) table.add(row);
@@ -45,7 +63,13 @@ function commonRows(workspace: Workspace, ids: number[]): { positions: number[];
   });
 }
 
-export function compareRuns({ workspace: path, ids }: { workspace: string; ids: number[] }): Promise<RunComparison & { report: Report }> {
+export function compareRuns({
+  workspace: path,
+  ids,
+}: {
+  workspace: string;
+  ids: number[];
+}): Promise<RunComparison & { report: Report }> {
   return withWorkspace(path, (workspace) => {
     const common = commonRows(workspace, ids);
     const runs = ids.map((id, index) => {
@@ -57,12 +81,21 @@ export function compareRuns({ workspace: path, ids }: { workspace: string; ids: 
         id,
         name,
         scorer: scorer ? `${scorer.model.replace(/^.*\//, "")} ${scorer.quant}` : "imported",
-        asked: [prompt && (prompt.readout ?? "letters"), examples && `${examples.length} examples`, orders, prompt && startOf(instruction, 60)].filter(Boolean).join(", "),
+        asked: [
+          prompt && (prompt.readout ?? "letters"),
+          examples && `${examples.length} examples`,
+          orders,
+          prompt && startOf(instruction, 60),
+        ]
+          .filter(Boolean)
+          .join(", "),
         secondsPerRow: usage?.prompts ? (usage.seconds / usage.prompts) * Math.max(1, usage.prompts / rows) : null,
         ...measuresOf(common[index].outcomes),
       };
     });
-    const pairs = ids.slice(1).map((id, index) => ({ id, ...pairedMeasures(common[0].outcomes, common[index + 1].outcomes) }));
+    const pairs = ids
+      .slice(1)
+      .map((id, index) => ({ id, ...pairedMeasures(common[0].outcomes, common[index + 1].outcomes) }));
     const comparison = { rows: common[0].positions.length, runs, pairs };
     return { ...comparison, report: comparisonReport(comparison) };
   });
@@ -77,14 +110,23 @@ export interface PairedPage {
   rows: { position: number; text: string; gold: string; answers: [answer: string, probability: number][] }[];
 }
 
-export function pairedRows(request: { workspace: string; ids: number[]; which: keyof typeof PAIRINGS; page: number }): Promise<PairedPage> {
+export function pairedRows(request: {
+  workspace: string;
+  ids: number[];
+  which: keyof typeof PAIRINGS;
+  page: number;
+}): Promise<PairedPage> {
   const { ids, which, page } = request;
   return withWorkspace(request.workspace, (workspace) => {
     const common = commonRows(workspace, ids);
     const wanted = PAIRINGS[which];
-    const found = [...common[0].positions.keys()].filter((row) => !wanted || common.map(({ outcomes }) => outcomes.correct[row]).join() === wanted);
+    const found = [...common[0].positions.keys()].filter(
+      (row) => !wanted || common.map(({ outcomes }) => outcomes.correct[row]).join() === wanted,
+    );
     const rows = found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map((row) => {
-      const both = ids.flatMap((id, run) => readRunRows(workspace, id, common[run].positions[row], common[run].positions[row] + 1));
+      const both = ids.flatMap((id, run) =>
+        readRunRows(workspace, id, common[run].positions[row], common[run].positions[row] + 1),
+      );
       const [{ position, text, options, wordings = options, gold }] = both;
       const answers = both.map((own): [string, number] => {
         const { answer, probabilities } = pooledAnswer(own);

@@ -1,3 +1,5 @@
+import { dirname } from "node:path";
+import { datasetFolder } from "../common/paths.ts";
 import { listDatasets, type Dataset } from "../store/datasets.ts";
 import { listJobs, type Job } from "../store/jobs.ts";
 import { listLabellings, type LabellingEntry } from "../store/labellings.ts";
@@ -15,11 +17,13 @@ export interface Contents {
   runs: Run[];
 }
 
-/** Jobs come first, so that what a finished one made is listed too. */
+/** Jobs come first, so that what a finished one made is listed too. The copies that builds make of a dataset are left out. */
 export function contentsOf(workspace: Workspace): Contents {
   return {
     jobs: listJobs(workspace),
-    datasets: listDatasets(workspace).reverse(),
+    datasets: listDatasets(workspace)
+      .filter(({ origin }) => !origin.startsWith(dirname(datasetFolder(workspace.name, 0))))
+      .reverse(),
     questions: listQuestions(workspace),
     labellings: listLabellings(workspace),
     studies: listStudies(workspace),

@@ -25,7 +25,12 @@ export async function describeShelf(): Promise<Shelf> {
     isOwnFile: isAbsolute(file),
     fit: fitOf(bytes, quant === ONNX ? { ...backend, vramBytes: 0 } : backend),
   }));
-  return { backend: backendLabel(backend), memoryBytes: backend.ramBytes, defaultTeacher: defaultTeacher(backend), models };
+  return {
+    backend: backendLabel(backend),
+    memoryBytes: backend.ramBytes,
+    defaultTeacher: defaultTeacher(backend),
+    models,
+  };
 }
 
 /** Downloads or converts a model as a job. A GGUF file on disk is listed where it is. */

@@ -190,19 +190,21 @@ export async function digestOfModel(workspace: Workspace, paths: string[], monit
   );
 }
 
-/** How much `obtainModel` would download, so that the window can say so first. */
-export async function describeOffer(
-  choice: ModelChoice,
-  signal: AbortSignal,
-): Promise<{ name: string; downloadBytes: number }> {
-  if (isServerAddress(choice.model)) return { name: choice.model as string, downloadBytes: 0 };
+/** The repository that would have to be downloaded, if any. The hub is not asked. */
+export async function nameIfAbsent(choice: ModelChoice): Promise<string | undefined> {
+  if (isServerAddress(choice.model)) return undefined;
   const { kind, name, quant } = await placeOf(choice);
-  if (kind !== "repository" || (await findInstalled(name, quant))) return { name, downloadBytes: 0 };
+  return kind === "repository" && !(await findInstalled(name, quant)) ? name : undefined;
+}
+
+/** How much `obtainModel` would download, so that the window can say so first. */
+export async function describeOffer(choice: ModelChoice, signal: AbortSignal): Promise<{ downloadBytes: number }> {
+  if (!(await nameIfAbsent(choice))) return { downloadBytes: 0 };
+  const { name, quant } = await placeOf(choice);
   const files = await listHubFiles(name, signal);
   const models = ggufModels(files.map(({ path }) => path));
   const parts = models.length > 0 ? partsOf(chooseGguf(name, models, quant)) : undefined;
   return {
-    name,
     downloadBytes: totalSize(
       files.filter(({ path }) => parts?.includes(path) ?? /^model[^/]*\.safetensors$/.test(path)),
     ),

@@ -37,11 +37,21 @@ function release(worker: Worker, home: string | undefined): void {
 }
 
 /** Runs a task on a worker thread. Cancelling lets it stop at its next report, never in the middle of a write. */
-export function offload<Name extends TaskName>(name: Name, input: TaskInput<Name>, monitor: Monitor): Promise<TaskOutput<Name>> {
+export function offload<Name extends TaskName>(
+  name: Name,
+  input: TaskInput<Name>,
+  monitor: Monitor,
+): Promise<TaskOutput<Name>> {
   const home = HOMES[name];
   if (!home) return runOnThread(name, input, monitor);
   const turn = Promise.allSettled([lastInLine.get(home)]).then(() => runOnThread(name, input, monitor));
-  lastInLine.set(home, turn.then(() => undefined, () => undefined));
+  lastInLine.set(
+    home,
+    turn.then(
+      () => undefined,
+      () => undefined,
+    ),
+  );
   return turn;
 }
 

@@ -150,7 +150,8 @@ export async function loadOrderData(sources: OrderSources, reporter: Reporter): 
     return Promise.all(loads);
   });
   if (sources.halves) {
-    if (estimation || !application) throw new InputError("--halves divides the application data. Give that, and no estimation data.");
+    if (estimation || !application)
+      throw new InputError("--halves divides the application data. Give that, and no estimation data.");
     return { orders, ...halves(application), files, inSample: false };
   }
   checkSameOptions(estimation?.knownNames ?? [], application);

@@ -71,29 +71,29 @@ function answerRecord(row: ScoredRow): Fields {
 }
 
 async function writeOrderFiles(workspace: Workspace, run: Run, out: string): Promise<string[]> {
-const design = designOf(run);
-const { orders, adaptive } = design;
-    const writer =
-      (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
-      (draft) =>
-        writeLines(
-          draft,
-          runRows(workspace, run.id, order).map((row) =>
-            JSON.stringify({ ...toRecord(row), option_names: design.options ?? null }),
-          ),
-        );
-    const files = orders.map((order, index): [string, FileWriter] => [
-      scoreFile(out, order),
-      writer((row) => orderRecord(row, design, index), index),
-    ]);
-    if (adaptive) files.push([answersFile(out), writer(answerRecord)]);
-    const paths = files.map(([file]) => file);
-    const earlier = await earlierOutputs(out, run.provenance.origins);
-    await writeWhole(files);
-    // Left in place, an earlier scoring's other orders would be read as part of this one.
-    await Promise.all(earlier.filter((file) => !paths.includes(file)).map((file) => rm(file)));
+  const design = designOf(run);
+  const { orders, adaptive } = design;
+  const writer =
+    (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
+    (draft) =>
+      writeLines(
+        draft,
+        runRows(workspace, run.id, order).map((row) =>
+          JSON.stringify({ ...toRecord(row), option_names: design.options ?? null }),
+        ),
+      );
+  const files = orders.map((order, index): [string, FileWriter] => [
+    scoreFile(out, order),
+    writer((row) => orderRecord(row, design, index), index),
+  ]);
+  if (adaptive) files.push([answersFile(out), writer(answerRecord)]);
+  const paths = files.map(([file]) => file);
+  const earlier = await earlierOutputs(out, run.provenance.origins);
+  await writeWhole(files);
+  // Left in place, an earlier scoring's other orders would be read as part of this one.
+  await Promise.all(earlier.filter((file) => !paths.includes(file)).map((file) => rm(file)));
 
-return paths;
+  return paths;
 }
 
 export function exportOrders(

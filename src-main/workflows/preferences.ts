@@ -10,7 +10,10 @@ const schema = z.object({
   theme: z.enum(["system", "light", "dark"]).catch("system"),
   /** The newest first, each with the view that was open in it. */
   recent: z.array(z.object({ workspace: z.string(), route: z.string() })).catch([]),
-  window: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() }).optional().catch(undefined),
+  window: z
+    .object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() })
+    .optional()
+    .catch(undefined),
 });
 
 export type Preferences = z.infer<typeof schema>;
@@ -52,6 +55,7 @@ export function visit(workspace: string, route: string): Promise<void> {
 export async function demoWorkspace(): Promise<string> {
   const path = join(dataFolder(), "demo.sqlite");
   const shipped = join(packageRoot, "resources", "demo.sqlite.gz");
-  if (!existsSync(path)) await writeWhole([[path, async (draft) => writeFile(draft, gunzipSync(await readFile(shipped)), { mode: 0o600 })]]);
+  if (!existsSync(path))
+    await writeWhole([[path, async (draft) => writeFile(draft, gunzipSync(await readFile(shipped)), { mode: 0o600 })]]);
   return path;
 }

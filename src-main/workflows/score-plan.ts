@@ -39,7 +39,10 @@ export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOpt
 async function openTable(source: QuestionSource) {
   return openQuestionTable(source.file, {
     ...source,
-    options: source.options === undefined ? source.asked?.options.map(({ name }) => name) : await readOptionList(source.options),
+    options:
+      source.options === undefined
+        ? source.asked?.options.map(({ name }) => name)
+        : await readOptionList(source.options),
   });
 }
 
@@ -107,7 +110,9 @@ export async function checkQuestions(
       sheet,
       answerAs,
       instruction,
-      ...(examples ?? []), ...(source.asked ? [source.asked.instruction, source.asked.options] : [])),
+      ...(examples ?? []),
+      ...(source.asked ? [source.asked.instruction, source.asked.options] : []),
+    ),
   };
 }
 
@@ -118,14 +123,19 @@ export function planScoring(
   const { key, run, source } = request;
   return withWorkspace(request.workspace, async (workspace) => {
     const { fixedOptions, questions } = await openTable(source);
-    const instruction = source.instruction ?? source.asked?.instruction ?? (fixedOptions ? DEFAULTS.instruction : DEFAULTS.questionInstruction);
+    const instruction =
+      source.instruction ??
+      source.asked?.instruction ??
+      (fixedOptions ? DEFAULTS.instruction : DEFAULTS.questionInstruction);
     const common = {
       source: run.name,
       split: null,
       type: "choice",
       instruction,
       wordings: fixedOptions?.map(readableLabel),
- descriptions: source.asked && fixedOptions?.map((option) => source.asked?.options.find(({ name }) => name === option)?.description ?? ""),
+      descriptions:
+        source.asked &&
+        fixedOptions?.map((option) => source.asked?.options.find(({ name }) => name === option)?.description ?? ""),
     } as const;
     async function* rows() {
       for await (const question of questions()) yield { ...common, ...question };

@@ -42,8 +42,11 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
     context,
     async (workspace, monitor) => {
       const inWorkspace = { workspace: context.workspace };
-      const source = { ...params, asked: params.question === undefined ? undefined : questionNamed(workspace, params.question) };
-const { design, readout, examples, key: questions } = await offload("checkQuestions", source, monitor);
+      const source = {
+        ...params,
+        asked: params.question === undefined ? undefined : questionNamed(workspace, params.question),
+      };
+      const { design, readout, examples, key: questions } = await offload("checkQuestions", source, monitor);
       const teacher = await chooseScorer(workspace, params, readout, monitor);
       const key = digest("orders", teacher.identity, questions);
       const provenance = {

@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { InputError } from "../common/errors.ts";
 import type { Monitor } from "../common/progress.ts";
 import { byteSize } from "../common/wording.ts";
 import { partsOf } from "../models/gguf-files.ts";
@@ -73,8 +74,10 @@ export async function chooseTeacher(
   return {
     scorer: named,
     identity: [sha256, wording, options.prefill, options.context, options.kvBudget],
-    use: (run, sample, work) =>
-      withTeacher(local, options, monitor, async (teacher) => {
+    use: async (run, sample, work) => {
+      if (!run && line.length > 0)
+        throw new InputError("A job is using a model. Wait for it, or cancel it on the Jobs page.");
+      return withTeacher(local, options, monitor, async (teacher) => {
         const style = { readout, prefill: await prefillOf(teacher) };
         const { contextLimit, budget, prompts } = teacher;
         const scorer = teacherScorer(teacher, style, sample);
@@ -83,11 +86,15 @@ export async function chooseTeacher(
           readout === "names" ? { ...scorer.shorten(sample), text: PLACEHOLDERS.text } : PLACEHOLDERS,
           style,
         );
-        if (run) addProvenance(workspace, run.id, { prompt: { template, ...style, contextLimit, kvBudgetBytes: budget.bytes } });
+        if (run)
+          addProvenance(workspace, run.id, {
+            prompt: { template, ...style, contextLimit, kvBudgetBytes: budget.bytes },
+          });
         monitor.note(
           `${named.model} ${named.quant} on ${teacher.backend}, with a KV budget of ${byteSize(budget.bytes)} and prompts of up to ${contextLimit} tokens.`,
         );
         return work(scorer);
-      }),
+      });
+    },
   };
 }

@@ -7,7 +7,7 @@ import type { SavedQuestion } from "../store/questions.ts";
 import { withWorkspace } from "../store/workspace.ts";
 import { chooseScorer, type ScorerOptions } from "./choose-scorer.ts";
 import type { JobContext } from "./job.ts";
-import { describeOffer } from "./obtain-model.ts";
+import { nameIfAbsent } from "./obtain-model.ts";
 
 export interface Trial {
   /** Of the first order. */
@@ -20,12 +20,18 @@ export interface Trial {
 const MAX_ORDERS = 6;
 
 /** Asks about one text under a few cyclic orders, spread evenly. Nothing is stored. */
-export async function tryQuestion(request: Pick<SavedQuestion, "instruction" | "options"> & ScorerOptions & { text: string }, context: JobContext): Promise<Trial> {
+export async function tryQuestion(
+  request: Pick<SavedQuestion, "instruction" | "options"> & ScorerOptions & { text: string },
+  context: JobContext,
+): Promise<Trial> {
   const { instruction, options, text } = request;
-  const { name, downloadBytes } = await describeOffer(request, context.signal);
-  if (downloadBytes > 0) throw new InputError(`${name} is not on this machine yet. Download it on the Models page, or choose another.`);
+  const name = await nameIfAbsent(request);
+  if (name)
+    throw new InputError(`${name} is not on this machine yet. Download it on the Models page, or choose another.`);
   const step = Math.ceil(options.length / MAX_ORDERS);
-  const showings = cyclicOrders(options.length).filter((_, shift) => shift % step === 0).map(shownIn);
+  const showings = cyclicOrders(options.length)
+    .filter((_, shift) => shift % step === 0)
+    .map(shownIn);
   const questions = showings.map((shown) => ({
     instruction,
     text,
@@ -33,16 +39,27 @@ export async function tryQuestion(request: Pick<SavedQuestion, "instruction" | "
     descriptions: shown.map((option) => options[option].description),
   }));
   return withWorkspace(context.workspace, async (workspace) => {
-    const chosen = await chooseScorer(workspace, request, options.length > LETTERS.length ? "names" : "letters", context);
+    const chosen = await chooseScorer(
+      workspace,
+      request,
+      options.length > LETTERS.length ? "names" : "letters",
+      context,
+    );
     return chosen.use(undefined, questions[0], async (scorer) => {
       const chain = questions.map((question, order) => ({ order, prompt: scorer.write(question) }));
       const logprobs: number[][] = [];
       for await (const answers of scorer.read([chain], context.signal))
-        for (const [{ order }, asShown] of answers) logprobs[order] = options.map((_, option) => asShown[showings[order].indexOf(option)]);
+        for (const [{ order }, asShown] of answers)
+          logprobs[order] = options.map((_, option) => asShown[showings[order].indexOf(option)]);
       return {
         prompt: chain[0].prompt.text,
-        orders: logprobs.map((own, order) => ({ first: options[showings[order][0]].name, probabilities: softmax(own) })),
-        pooled: softmax(options.map((_, option) => logprobs.reduce((total, own) => total + own[option], 0) / logprobs.length)),
+        orders: logprobs.map((own, order) => ({
+          first: options[showings[order][0]].name,
+          probabilities: softmax(own),
+        })),
+        pooled: softmax(
+          options.map((_, option) => logprobs.reduce((total, own) => total + own[option], 0) / logprobs.length),
+        ),
       };
     });
   });

@@ -13,6 +13,7 @@ function curve(name: "raw" | "calibrated", color: string, symbol: string): LineS
   const bins = group.reliability[name];
   return {
     type: "line",
+    name,
     symbol,
     color,
     lineStyle: { width: 1.5, opacity: 0.55 },
@@ -65,7 +66,11 @@ const option = computed((): EChartsOption => {
     <h3>
       {{ group.source }} <span class="muted">{{ TYPE_NAMES[group.type] }}</span>
     </h3>
-    <BaseChart :option="option" :label="`Reliability of ${group.source}, ${TYPE_NAMES[group.type]}`" @pick="(bin, series) => $emit('pick', series === 1 ? 'raw' : 'calibrated', bin)" />
+    <BaseChart
+      :option="option"
+      :label="`Reliability of ${group.source}, ${TYPE_NAMES[group.type]}`"
+      @pick="(bin, series) => $emit('pick', series === 1 ? 'raw' : 'calibrated', bin)"
+    />
   </div>
 </template>
 

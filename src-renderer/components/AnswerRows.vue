@@ -6,7 +6,11 @@ import { percent } from "../format.ts";
 import PagedRows from "./PagedRows.vue";
 
 /** A run's rows under `filter`, or else a labelling's under `labelled`. */
-const { id, filter, labelled } = defineProps<{ id: number; filter?: Input<"answers.rows">["filter"]; labelled?: Omit<Input<"labellings.rows">, "id" | "page"> }>();
+const { id, filter, labelled } = defineProps<{
+  id: number;
+  filter?: Input<"answers.rows">["filter"];
+  labelled?: Omit<Input<"labellings.rows">, "id" | "page">;
+}>();
 
 const page = ref(1);
 const { data, error } = filter
@@ -18,7 +22,12 @@ const columns: DataTableColumns<Output<"answers.rows">["rows"][number]> = [
   { key: "text", title: "Text", width: "44%", ellipsis: { lineClamp: 4 } },
   { key: "gold", title: "Label", render: ({ gold }) => gold ?? "–" },
   { key: "answer", title: "Answer", render: ({ answer }) => answer ?? "–" },
-  { key: "probability", title: "Confidence", align: "right", render: ({ probability }) => (probability === null ? "–" : percent(probability)) },
+  {
+    key: "probability",
+    title: "Confidence",
+    align: "right",
+    render: ({ probability }) => (probability === null ? "–" : percent(probability)),
+  },
 ];
 </script>
 

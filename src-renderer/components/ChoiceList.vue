@@ -37,11 +37,24 @@ defineExpose({ restart });
       ref="input"
       v-model:value="search"
       :placeholder="placeholder"
-      :input-props="{ role: 'combobox', 'aria-label': label, 'aria-expanded': true, 'aria-controls': id, 'aria-activedescendant': items[active] && `${id}-${active}` }"
+      :input-props="{
+        role: 'combobox',
+        'aria-label': label,
+        'aria-expanded': true,
+        'aria-controls': id,
+        'aria-activedescendant': items[active] && `${id}-${active}`,
+      }"
       @keydown="onKey"
     />
     <ul :id="id" ref="list" role="listbox" :aria-label="label" :style="{ height: `${height}px` }" tabindex="-1">
-      <li v-for="(item, index) in items" :id="`${id}-${index}`" :key="index" role="option" :aria-selected="index === active" @click="emit('choose', item)">
+      <li
+        v-for="(item, index) in items"
+        :id="`${id}-${index}`"
+        :key="index"
+        role="option"
+        :aria-selected="index === active"
+        @click="emit('choose', item)"
+      >
         <slot :item="item" :index="index" />
       </li>
     </ul>

@@ -9,7 +9,11 @@ const { commands } = defineProps<{ commands: [words: unknown[], params?: object]
 
 const { data: defaults } = useQuery("defaults", () => ({}));
 const text = computed(() =>
-  commands.map(([words, params]) => commandLine(words, { ...params, workspace: preferences.value?.workspace }, defaults.value?.flags)).join("\n"),
+  commands
+    .map(([words, params]) =>
+      commandLine(words, { ...params, workspace: preferences.value?.workspace }, defaults.value?.flags),
+    )
+    .join("\n"),
 );
 const copied = ref<string>();
 

@@ -19,10 +19,21 @@ const parts = computed(() => [
 <template>
   <div>
     <div class="bar" aria-hidden="true">
-      <div v-for="{ decision, rows, colour } in parts.filter(({ rows }) => rows > 0)" :key="decision" :style="{ flex: rows, background: colour }" @click="$emit('pick', decision)" />
+      <div
+        v-for="{ decision, rows, colour } in parts.filter(({ rows }) => rows > 0)"
+        :key="decision"
+        :style="{ flex: rows, background: colour }"
+        @click="$emit('pick', decision)"
+      />
     </div>
     <div class="row">
-      <NButton v-for="{ decision, name, rows, colour } in parts" :key="decision" quaternary size="tiny" @click="$emit('pick', decision)">
+      <NButton
+        v-for="{ decision, name, rows, colour } in parts"
+        :key="decision"
+        quaternary
+        size="tiny"
+        @click="$emit('pick', decision)"
+      >
         <span class="swatch" :style="{ background: colour }" />{{ count(rows) }} {{ name }}
       </NButton>
     </div>

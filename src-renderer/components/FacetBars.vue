@@ -13,9 +13,19 @@ const most = computed(() => bars.reduce((most, [, , rows]) => Math.max(most, row
 
 <template>
   <section class="panel" :aria-label="title">
-    <div class="row spread"><h2>{{ title }}</h2><slot /></div>
+    <div class="row spread">
+      <h2>{{ title }}</h2>
+      <slot />
+    </div>
     <div class="bars">
-      <button v-for="[value, text, rows] in bars.slice(0, MAX_BARS)" :key="String(value)" :aria-pressed="chosen === value" :title="text" :style="{ '--share': `${(100 * rows) / most}%` }" @click="chosen = chosen === value ? undefined : value">
+      <button
+        v-for="[value, text, rows] in bars.slice(0, MAX_BARS)"
+        :key="String(value)"
+        :aria-pressed="chosen === value"
+        :title="text"
+        :style="{ '--share': `${(100 * rows) / most}%` }"
+        @click="chosen = chosen === value ? undefined : value"
+      >
         <span>{{ text }}</span>
         <span>{{ count(rows) }}</span>
       </button>

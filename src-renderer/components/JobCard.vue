@@ -27,8 +27,12 @@ const inputs = computed(() => {
   const { sources, train, file, source, folder, model = "the default" } = job.params;
   return [sources ?? train ?? file ?? source ?? folder ?? model].flat().map(lastPart).join(", ");
 });
-const percentage = computed(() => (job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0));
-const detail = computed(() => (job.state === "interrupted" ? "Its process ended. Finished work is saved." : job.detail || "Starting"));
+const percentage = computed(() =>
+  job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0,
+);
+const detail = computed(() =>
+  job.state === "interrupted" ? "Its process ended. Finished work is saved." : job.detail || "Starting",
+);
 
 const act = (name: "jobs.cancel" | "jobs.remove") => attempt(() => call(name, { id: job.id }).then(refreshActivity));
 </script>
@@ -46,24 +50,25 @@ const act = (name: "jobs.cancel" | "jobs.remove") => attempt(() => call(name, { 
           >{{ job.state }}</NTag
         >
       </div>
-      <NButton
-        v-if="running"
-        size="small"
-        :disabled="job.cancelRequested"
-        @click="act('jobs.cancel')"
-      >
+      <NButton v-if="running" size="small" :disabled="job.cancelRequested" @click="act('jobs.cancel')">
         {{ job.cancelRequested ? "Saving the batch in hand…" : "Cancel" }}
       </NButton>
       <div v-else class="row">
         <NButton v-if="result" size="small" @click="go(...result)">Open</NButton>
-<NButton v-if="job.state !== 'done'" size="small" type="primary" @click="attempt(() => startJob(job.kind, job.params))">
+        <NButton
+          v-if="job.state !== 'done'"
+          size="small"
+          type="primary"
+          @click="attempt(() => startJob(job.kind, job.params))"
+        >
           {{ job.state === "failed" ? "Try again" : "Resume" }}
         </NButton>
         <NButton size="small" @click="act('jobs.remove')">Dismiss</NButton>
       </div>
     </div>
     <NProgress
-      v-if="job.state !== 'failed' && job.state !== 'done'" aria-label="Progress"
+      v-if="job.state !== 'failed' && job.state !== 'done'"
+      aria-label="Progress"
       :percentage="percentage"
       :processing="running"
       :color="running ? palette.accent : palette.muted"

@@ -2,15 +2,22 @@
 import { useTemplateRef } from "vue";
 import { call } from "../api.ts";
 import { cellsOf, download } from "../download.ts";
-import ExportMenu from "./ExportMenu.vue";
+import SmallMenu from "./SmallMenu.vue";
 
 /** `table` offers an export: of these cells or, where it is true, of the table that the panel shows. */
-const { title, table } = defineProps<{ title: string; hint: string; table?: true | { head: string[]; rows: string[][] } }>();
+const { title, table } = defineProps<{
+  title: string;
+  hint: string;
+  table?: true | { head: string[]; rows: string[][] };
+}>();
 
 const root = useTemplateRef("root");
 
 async function save(format: "csv" | "md" | "tex"): Promise<void> {
-  const { head, rows } = typeof table === "object" ? table : cellsOf(root.value?.closest("section")?.querySelector("table") as HTMLTableElement);
+  const { head, rows } =
+    typeof table === "object"
+      ? table
+      : cellsOf(root.value?.closest("section")?.querySelector("table") as HTMLTableElement);
   download(`${title}.${format}`, await call("tables.text", { head, rows, format }));
 }
 </script>
@@ -23,7 +30,12 @@ async function save(format: "csv" | "md" | "tex"): Promise<void> {
     </div>
     <div class="row">
       <slot />
-      <ExportMenu v-if="table" :label="`Export the table: ${title}`" :formats="{ csv: 'CSV', md: 'Markdown', tex: 'LaTeX' }" :save="save" />
+      <SmallMenu
+        v-if="table"
+        :label="`Export the table: ${title}`"
+        :items="{ csv: 'CSV', md: 'Markdown', tex: 'LaTeX' }"
+        :choose="save"
+      />
     </div>
   </div>
 </template>

@@ -45,7 +45,14 @@ const columns = computed((): DataTableColumns<(typeof rows.value)[number]> => [
       :columns="columns"
       :data="rows.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)"
       :bordered="false"
-      size="small" />
-<PageTurner v-if="rows.length > PAGE_SIZE" v-model="page" :total="rows.length" :page-size="PAGE_SIZE" style="margin: 0" />
+      size="small"
+    />
+    <PageTurner
+      v-if="rows.length > PAGE_SIZE"
+      v-model="page"
+      :total="rows.length"
+      :page-size="PAGE_SIZE"
+      style="margin: 0"
+    />
   </section>
 </template>

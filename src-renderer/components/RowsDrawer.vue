@@ -8,6 +8,8 @@ defineEmits<{ close: [] }>();
 
 <template>
   <NDrawer :show="title !== undefined" :aria-label="title" width="min(980px, 92vw)" @update:show="$emit('close')">
-    <NDrawerContent v-if="title !== undefined" :title="title" closable><div tabindex="0"><slot /></div></NDrawerContent>
+    <NDrawerContent v-if="title !== undefined" :title="title" closable
+      ><div tabindex="0"><slot /></div
+    ></NDrawerContent>
   </NDrawer>
 </template>

@@ -25,7 +25,9 @@ const facts = computed(() => {
     "SHA-256": scorer?.sha256,
     "Read by": prompt && `${prompt.readout ?? "letters"}, in up to ${count(prompt.contextLimit)} tokens`,
     Orders: design && String(design.orders.length),
-    Work: usage && `${count(usage.prompts)} prompts and ${count(usage.evaluatedTokens)} tokens in ${usage.seconds.toFixed(0)} s`,
+    Work:
+      usage &&
+      `${count(usage.prompts)} prompts and ${count(usage.evaluatedTokens)} tokens in ${usage.seconds.toFixed(0)} s`,
     From: origins.slice(0, 6).join("\n"),
     Notes: jobs.value.find(({ runId }) => runId === run.id)?.notes.join("\n"),
     Command: command.value,

@@ -24,7 +24,12 @@ const shade = (strength: number) =>
         <tr v-for="(name, row) in rows" :key="row">
           <th scope="row" :title="name">{{ name }}</th>
           <td v-for="(_, column) in columns" :key="column">
-            <component :is="onPick ? 'button' : 'div'" class="cell" :style="{ background: shade(cell(row, column).strength) }" @click="onPick?.(row, column)">
+            <component
+              :is="onPick ? 'button' : 'div'"
+              class="cell"
+              :style="{ background: shade(cell(row, column).strength) }"
+              @click="onPick?.(row, column)"
+            >
               {{ cell(row, column).text }}
             </component>
           </td>

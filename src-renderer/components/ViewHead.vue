@@ -27,7 +27,14 @@ async function confirm(): Promise<void> {
       <slot />
       <NButton v-if="remove" size="small" @click="confirming = true">Delete</NButton>
     </div>
-    <FormDialog v-if="confirming" :title="`Delete ${title}?`" action="Delete for good" is-destructive :submit="confirm" @close="confirming = false">
+    <FormDialog
+      v-if="confirming"
+      :title="`Delete ${title}?`"
+      action="Delete for good"
+      is-destructive
+      :submit="confirm"
+      @close="confirming = false"
+    >
       <p>{{ losses }}</p>
     </FormDialog>
   </header>

@@ -1,11 +1,5 @@
 <script setup lang="ts">
-import {
-  NButton,
-  NCheckbox,
-  NFormItem,
-  NRadioButton,
-  NRadioGroup,
-} from "naive-ui";
+import { NButton, NCheckbox, NFormItem, NRadioButton, NRadioGroup } from "naive-ui";
 import { computed, ref, watch } from "vue";
 import type { Start } from "../actions.ts";
 import { startJob } from "../activity.ts";
@@ -65,14 +59,14 @@ const params = computed((): Input<"build"> => ({
     :submit="() => startJob('build', params)"
     title="Build a calibrated dataset"
     action="Start the build"
-    
     :ready="params.sources.length > 0"
   >
     <NFormItem label="Labelled texts">
       <div class="stack sources">
         <SourceInput
- v-model:columns="optional" :kinds="['file', 'folder']"
- v-for="(_, index) in sources"
+          v-model:columns="optional"
+          :kinds="['file', 'folder']"
+          v-for="(_, index) in sources"
           :key="index"
           v-model="sources[index]"
           :label="`Source ${index + 1}`"
@@ -96,9 +90,9 @@ const params = computed((): Input<"build"> => ({
       </NRadioGroup>
     </NFormItem>
     <FoldedPart title="Question, columns and credit">
-        <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ instruction: defaults?.instruction }" />
-        <NCheckbox v-model:checked="hard">Hard distractors: the wrong labels nearest to each text</NCheckbox>
-      </FoldedPart>
+      <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ instruction: defaults?.instruction }" />
+      <NCheckbox v-model:checked="hard">Hard distractors: the wrong labels nearest to each text</NCheckbox>
+    </FoldedPart>
   </FormDialog>
 </template>
 

@@ -2,7 +2,11 @@
 import { NAlert, NButton, NModal } from "naive-ui";
 import { useAttempts } from "../attempt.ts";
 
-const { submit, ready = true, width = 620 } = defineProps<{
+const {
+  submit,
+  ready = true,
+  width = 620,
+} = defineProps<{
   title: string;
   action: string;
   submit: () => Promise<unknown>;
@@ -20,14 +24,24 @@ async function onSubmit(): Promise<void> {
 </script>
 
 <template>
-  <NModal show preset="card" :title="title" :aria-label="title" :style="{ width: `${width}px` }" :mask-closable="false" @update:show="emit('close')">
+  <NModal
+    show
+    preset="card"
+    :title="title"
+    :aria-label="title"
+    :style="{ width: `${width}px` }"
+    :mask-closable="false"
+    @update:show="emit('close')"
+  >
     <form @submit.prevent="onSubmit">
       <slot />
       <div class="stack end">
         <NAlert v-if="error" type="error">{{ error }}</NAlert>
         <div class="row">
           <NButton @click="emit('close')">Cancel</NButton>
-          <NButton :type="isDestructive ? 'error' : 'primary'" attr-type="submit" :disabled="!ready" :loading="busy">{{ action }}</NButton>
+          <NButton :type="isDestructive ? 'error' : 'primary'" attr-type="submit" :disabled="!ready" :loading="busy">{{
+            action
+          }}</NButton>
         </div>
       </div>
     </form>

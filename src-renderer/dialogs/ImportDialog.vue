@@ -21,9 +21,19 @@ watch(source, () => (chosen.value = {}));
 
 const params = computed((): Input<"datasets.preview"> => {
   const { text, label } = chosen.value;
-  return { ...filledIn(optional.value), source: source.value.trim(), text: text?.join() || undefined, label: label ?? undefined, noLabels: label === null || undefined };
+  return {
+    ...filledIn(optional.value),
+    source: source.value.trim(),
+    text: text?.join() || undefined,
+    label: label ?? undefined,
+    noLabels: label === null || undefined,
+  };
 });
-const { data: preview, error, pending } = useQuery("datasets.preview", () => (params.value.source ? params.value : undefined));
+const {
+  data: preview,
+  error,
+  pending,
+} = useQuery("datasets.preview", () => (params.value.source ? params.value : undefined));
 
 const text = computed(() => preview.value?.text ?? chosen.value.text ?? []);
 const label = computed({
@@ -32,40 +42,72 @@ const label = computed({
 });
 
 function toggle(column: string, isText: boolean): void {
-  chosen.value = { ...chosen.value, text: preview.value?.columns.filter((other) => (other === column ? isText : text.value.includes(other))) };
+  chosen.value = {
+    ...chosen.value,
+    text: preview.value?.columns.filter((other) => (other === column ? isText : text.value.includes(other))),
+  };
 }
 </script>
 
 <template>
-  <FormDialog title="Import a file" action="Import" :width="860" :ready="Boolean(preview && !preview.problem && !pending)" :submit="() => startJob('import', params)">
+  <FormDialog
+    title="Import a file"
+    action="Import"
+    :width="860"
+    :ready="Boolean(preview && !preview.problem && !pending)"
+    :submit="() => startJob('import', params)"
+  >
     <NFormItem label="A table, or a folder of splits">
-      <PathInput v-model="source" label="File to import" :kinds="['file', 'folder']" placeholder="CSV, TSV, JSON, JSONL, Parquet or XLSX. You can also drop it on the window" />
+      <PathInput
+        v-model="source"
+        label="File to import"
+        :kinds="['file', 'folder']"
+        placeholder="CSV, TSV, JSON, JSONL, Parquet or XLSX. You can also drop it on the window"
+      />
     </NFormItem>
     <div class="stack">
       <NAlert v-if="source && error" type="warning">{{ error }}</NAlert>
       <template v-else-if="source && preview">
-        <NAlert v-if="preview.problem" type="warning">Tick the columns that hold the text, and choose the one with the labels. {{ preview.problem.replace(/ (Choose one|Name it) with --.*/, "") }}</NAlert>
+        <NAlert v-if="preview.problem" type="warning"
+          >Tick the columns that hold the text, and choose the one with the labels.
+          {{ preview.problem.replace(/ (Choose one|Name it) with --.*/, "") }}</NAlert
+        >
         <div class="preview" tabindex="0" role="region" aria-label="Preview">
           <table>
             <thead>
               <tr>
                 <th v-for="column in preview.columns" :key="column" scope="col">
-                  <NCheckbox :checked="text.includes(column)" @update:checked="toggle(column, $event)">{{ column }}</NCheckbox>
+                  <NCheckbox :checked="text.includes(column)" @update:checked="toggle(column, $event)">{{
+                    column
+                  }}</NCheckbox>
                 </th>
               </tr>
             </thead>
             <tbody>
               <tr v-for="(cells, row) in preview.rows" :key="row">
-                <td v-for="(cell, column) in cells" :key="column" :class="{ muted: ![...text, label].includes(preview.columns[column]) }">{{ cell }}</td>
+                <td
+                  v-for="(cell, column) in cells"
+                  :key="column"
+                  :class="{ muted: ![...text, label].includes(preview.columns[column]) }"
+                >
+                  {{ cell }}
+                </td>
               </tr>
             </tbody>
           </table>
         </div>
         <div class="row">
           <span>The ticked columns are the text, and the labels are in</span>
-          <PickOne v-model="label" label="Label column" :options="[[null, 'no column'], ...preview.columns.map((column): [string, string] => [column, column])]" style="width: 200px" />
+          <PickOne
+            v-model="label"
+            label="Label column"
+            :options="[[null, 'no column'], ...preview.columns.map((column): [string, string] => [column, column])]"
+            style="width: 200px"
+          />
         </div>
-        <p v-if="preview.files.length > 1" class="small muted">{{ preview.files.map(({ name, split }) => `${name} is the ${split} split`).join("; ") }}.</p>
+        <p v-if="preview.files.length > 1" class="small muted">
+          {{ preview.files.map(({ name, split }) => `${name} is the ${split} split`).join("; ") }}.
+        </p>
       </template>
       <FoldedPart title="Sheet and encoding">
         <OptionalFields v-model="optional" :labels="{ sheet: 'Sheet', encoding: 'Encoding' }" />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NCheckbox, NFormItem, NInput, } from "naive-ui";
+import { NCheckbox, NFormItem, NInput } from "naive-ui";
 import { computed, ref } from "vue";
 import type { Start } from "../actions.ts";
 import { startJob } from "../activity.ts";
@@ -44,9 +44,18 @@ const params = computed((): Input<"label"> => ({
 </script>
 
 <template>
-  <FormDialog :submit="() => startJob('label', params)" title="Label a file" action="Start labelling"  :ready="params.file !== ''">
+  <FormDialog
+    :submit="() => startJob('label', params)"
+    title="Label a file"
+    action="Start labelling"
+    :ready="params.file !== ''"
+  >
     <NFormItem label="Table of texts"
-      ><SourceInput v-model="file" v-model:columns="optional" label="Table of texts" placeholder="Its labels may be partly filled in, or missing"
+      ><SourceInput
+        v-model="file"
+        v-model:columns="optional"
+        label="Table of texts"
+        placeholder="Its labels may be partly filled in, or missing"
     /></NFormItem>
     <NFormItem label="Options">
       <NInput
@@ -57,17 +66,31 @@ const params = computed((): Input<"label"> => ({
       />
     </NFormItem>
     <div class="columns">
-      <NumberField v-model="target" label="Accuracy to promise" :min="50" :max="99.9" unit="%" :placeholder="String(100 * (defaults?.target ?? 0))" />
+      <NumberField
+        v-model="target"
+        label="Accuracy to promise"
+        :min="50"
+        :max="99.9"
+        unit="%"
+        :placeholder="String(100 * (defaults?.target ?? 0))"
+      />
       <NFormItem label="Saved policy">
-        <PickOne v-model="policy" label="Saved policy" :options="[[null, 'None: learn from this file'], ...(saved?.policies.map(({ name }): [string, string] => [name, name]) ?? [])]" />
+        <PickOne
+          v-model="policy"
+          label="Saved policy"
+          :options="[
+            [null, 'None: learn from this file'],
+            ...(saved?.policies.map(({ name }): [string, string] => [name, name]) ?? []),
+          ]"
+        />
       </NFormItem>
     </div>
     <FoldedPart title="Columns, encoder and teacher">
-        <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ encoder: defaults?.encoder }" />
-        <NFormItem label="Teacher" label-placement="left" :label-width="130" size="small"
-          ><ModelInput v-model="teacher" optional
-        /></NFormItem>
-        <NCheckbox v-model:checked="labelsAreRandom">The labelled rows are a random sample of the file</NCheckbox>
-      </FoldedPart>
+      <OptionalFields v-model="optional" :labels="OPTIONAL" :placeholders="{ encoder: defaults?.encoder }" />
+      <NFormItem label="Teacher" label-placement="left" :label-width="130" size="small"
+        ><ModelInput v-model="teacher" optional
+      /></NFormItem>
+      <NCheckbox v-model:checked="labelsAreRandom">The labelled rows are a random sample of the file</NCheckbox>
+    </FoldedPart>
   </FormDialog>
 </template>

@@ -14,7 +14,12 @@ const choice = defineModel<ModelChoice>({ required: true });
 
 const id = useId();
 const { data: installed } = useQuery("models.list", () => ({}));
-const teachers = computed(() => installed.value?.models.filter(({ quant }) => quant !== "ONNX").map(({ name, quant }) => ({ model: name, quant, text: `${name} (${quant})` })) ?? []);
+const teachers = computed(
+  () =>
+    installed.value?.models
+      .filter(({ quant }) => quant !== "ONNX")
+      .map(({ name, quant }) => ({ model: name, quant, text: `${name} (${quant})` })) ?? [],
+);
 
 const typed = ref(choice.value.model ?? "");
 watch(typed, (text) => {
@@ -24,7 +29,11 @@ watch(typed, (text) => {
 
 /** The hub is asked about a name only once it has been typed out, and never about one that the user did not type. */
 const settled = ref<ModelChoice>({});
-const { data: offer, error, pending } = useQuery("models.offer", () => (settled.value.model ? settled.value : undefined));
+const {
+  data: offer,
+  error,
+  pending,
+} = useQuery("models.offer", () => (settled.value.model ? settled.value : undefined));
 const { data: shelf } = useQuery("models.shelf", () => (optional ? undefined : {}));
 
 const hint = computed(() => {
@@ -34,7 +43,12 @@ const hint = computed(() => {
   if (isHere) return "On this machine: nothing to download.";
   if (!model) return optional || !shelf.value ? "" : "This will be downloaded first.";
   if (settled.value.model !== model || pending.value) return "";
-  return error.value ?? (offer.value?.downloadBytes ? `Will download ${byteSize(offer.value.downloadBytes)} first.` : "On this machine: nothing to download.");
+  return (
+    error.value ??
+    (offer.value?.downloadBytes
+      ? `Will download ${byteSize(offer.value.downloadBytes)} first.`
+      : "On this machine: nothing to download.")
+  );
 });
 </script>
 
@@ -42,7 +56,9 @@ const hint = computed(() => {
   <div class="model">
     <NInput
       v-model:value="typed"
-      :placeholder="shelf?.defaultTeacher ?? `${optional ? 'Optional: a' : 'A'} Hugging Face repository, .gguf file, folder or URL`"
+      :placeholder="
+        shelf?.defaultTeacher ?? `${optional ? 'Optional: a' : 'A'} Hugging Face repository, .gguf file, folder or URL`
+      "
       :input-props="{ 'aria-label': label, list: id, spellcheck: false }"
       @change="settled = choice"
     />

@@ -7,7 +7,16 @@ const value = defineModel<number | null>({ required: true });
 
 <template>
   <NFormItem :label="label">
-    <NInputNumber v-model:value="value" :min="min" :max="max" :precision="unit ? undefined : 0" :show-button="false" :placeholder="placeholder ?? ''" :input-props="{ 'aria-label': label }" style="width: 100%">
+    <NInputNumber
+      v-model:value="value"
+      :min="min"
+      :max="max"
+      :precision="unit ? undefined : 0"
+      :show-button="false"
+      :placeholder="placeholder ?? ''"
+      :input-props="{ 'aria-label': label }"
+      style="width: 100%"
+    >
       <template v-if="unit" #suffix>{{ unit }}</template>
     </NInputNumber>
   </NFormItem>

@@ -18,10 +18,20 @@ async function choose(kind: PathKind): Promise<void> {
 
 <template>
   <NInputGroup>
-    <NInput v-model:value="path" :placeholder="placeholder ?? ''" :input-props="{ 'aria-label': label, spellcheck: false, list: id }" />
+    <NInput
+      v-model:value="path"
+      :placeholder="placeholder ?? ''"
+      :input-props="{ 'aria-label': label, spellcheck: false, list: id }"
+    />
     <NButton v-for="kind in desktop ? kinds : []" :key="kind" @click="choose(kind)">{{ BUTTONS[kind] }}</NButton>
     <Teleport to="body">
-      <datalist :id="id"><option v-for="suggestion in suggestions?.filter((other) => other !== path)" :key="suggestion" :value="suggestion" /></datalist>
+      <datalist :id="id">
+        <option
+          v-for="suggestion in suggestions?.filter((other) => other !== path)"
+          :key="suggestion"
+          :value="suggestion"
+        />
+      </datalist>
     </Teleport>
   </NInputGroup>
 </template>

@@ -4,7 +4,13 @@ import { ref } from "vue";
 import FormDialog from "./FormDialog.vue";
 import PathInput from "./PathInput.vue";
 
-const { suggested } = defineProps<{ title: string; label: string; suggested: string; isPath?: boolean; save: (value: string) => Promise<unknown> }>();
+const { suggested } = defineProps<{
+  title: string;
+  label: string;
+  suggested: string;
+  isPath?: boolean;
+  save: (value: string) => Promise<unknown>;
+}>();
 
 const value = ref(suggested);
 </script>

@@ -14,8 +14,18 @@ import SourceInput from "./SourceInput.vue";
 
 const { start } = defineProps<{ start: Start }>();
 
-const ORDERS: [string | undefined, string][] = [[undefined, "As suits the number of options"], ["1", "One"], ["cyclic", "Every cyclic shift"], ["all", "Every permutation"]];
-const OPTIONAL = { examples: "File of examples", text: "Text columns", label: "Label column", out: "Also write files at" };
+const ORDERS: [string | undefined, string][] = [
+  [undefined, "As suits the number of options"],
+  ["1", "One"],
+  ["cyclic", "Every cyclic shift"],
+  ["all", "Every permutation"],
+];
+const OPTIONAL = {
+  examples: "File of examples",
+  text: "Text columns",
+  label: "Label column",
+  out: "Also write files at",
+};
 
 const file = ref(start.file ?? "");
 const question = ref(start.question);
@@ -25,15 +35,34 @@ const adaptive = ref(false);
 const optional = ref(filledIn({ text: start.text, label: start.label }));
 
 const questions = computed(() => contents.value?.questions.map(({ name }): [string, string] => [name, name]) ?? []);
-const params = computed((): Input<"score"> => ({ ...filledIn(optional.value), ...teacher.value, file: file.value.trim(), question: question.value, orders: orders.value, adaptive: adaptive.value }));
+const params = computed((): Input<"score"> => ({
+  ...filledIn(optional.value),
+  ...teacher.value,
+  file: file.value.trim(),
+  question: question.value,
+  orders: orders.value,
+  adaptive: adaptive.value,
+}));
 </script>
 
 <template>
-  <FormDialog title="Score under several orders" action="Start scoring" :ready="params.file !== ''" :submit="() => startJob('score', params)">
-    <NFormItem label="Texts"><SourceInput v-model="file" v-model:columns="optional" label="Texts to score" placeholder="Path of a table" /></NFormItem>
+  <FormDialog
+    title="Score under several orders"
+    action="Start scoring"
+    :ready="params.file !== ''"
+    :submit="() => startJob('score', params)"
+  >
+    <NFormItem label="Texts"
+      ><SourceInput v-model="file" v-model:columns="optional" label="Texts to score" placeholder="Path of a table"
+    /></NFormItem>
     <NFormItem label="Teacher"><ModelInput v-model="teacher" /></NFormItem>
     <div class="columns">
-      <NFormItem label="Question"><PickOne v-model="question" label="Question" :options="[[undefined, 'The table\'s own labels or options'], ...questions]" /></NFormItem>
+      <NFormItem label="Question"
+        ><PickOne
+          v-model="question"
+          label="Question"
+          :options="[[undefined, 'The table\'s own labels or options'], ...questions]"
+      /></NFormItem>
       <NFormItem label="Orders"><PickOne v-model="orders" label="Orders" :options="ORDERS" /></NFormItem>
     </div>
     <FoldedPart title="Examples, columns and files">

@@ -27,7 +27,14 @@ async function use(id: number): Promise<void> {
   <div class="stack source">
     <div>
       <PathInput v-model="path" :label="label" :placeholder="placeholder" :kinds="kinds" />
-      <PickOne v-if="datasets.length > 0" :model-value="0" :label="`A dataset as ${label.toLowerCase()}`" :options="[[0, 'or a dataset'], ...datasets]" style="width: 130px; flex: none; height: 34px" @update:model-value="$event && attempt(() => use($event))" />
+      <PickOne
+        v-if="datasets.length > 0"
+        :model-value="0"
+        :label="`A dataset as ${label.toLowerCase()}`"
+        :options="[[0, 'or a dataset'], ...datasets]"
+        style="width: 130px; flex: none; height: 34px"
+        @update:model-value="$event && attempt(() => use($event))"
+      />
     </div>
     <NAlert v-if="error" type="error">{{ error }}</NAlert>
   </div>

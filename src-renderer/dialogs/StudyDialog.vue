@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NButton, NFormItem, } from "naive-ui";
+import { NButton, NFormItem } from "naive-ui";
 import { computed, ref } from "vue";
 import type { Start } from "../actions.ts";
 import { startJob } from "../activity.ts";
@@ -53,11 +53,13 @@ const params = computed((): Input<"worth"> => {
     :submit="() => startJob('worth', params)"
     title="How many labels is a model worth?"
     action="Start the study"
-    
     :ready="params.train !== ''"
   >
     <NFormItem label="Training rows">
-      <SourceInput v-model="train" v-model:columns="optional" :kinds="['file', 'folder']"
+      <SourceInput
+        v-model="train"
+        v-model:columns="optional"
+        :kinds="['file', 'folder']"
         label="Training rows"
         placeholder="Path of a labelled table, or of a folder of splits"
       />
@@ -67,7 +69,13 @@ const params = computed((): Input<"worth"> => {
     </NFormItem>
     <NFormItem label="Models">
       <div class="models">
-        <ModelInput v-for="(_, index) in models" :key="index" v-model="models[index]" :label="`Model ${index + 1}`" optional />
+        <ModelInput
+          v-for="(_, index) in models"
+          :key="index"
+          v-model="models[index]"
+          :label="`Model ${index + 1}`"
+          optional
+        />
         <NButton text type="primary" @click="models.push({})">Add a model</NButton>
       </div>
     </NFormItem>
@@ -76,12 +84,12 @@ const params = computed((): Input<"worth"> => {
       <NumberField v-model="examplesPerClass" label="Examples per class for a teacher" />
     </div>
     <FoldedPart title="Question, columns and encoder">
-        <OptionalFields
-          v-model="optional"
-          :labels="OPTIONAL"
-          :placeholders="{ instruction: defaults?.instruction, encoder: defaults?.encoder }"
-        />
-      </FoldedPart>
+      <OptionalFields
+        v-model="optional"
+        :labels="OPTIONAL"
+        :placeholders="{ instruction: defaults?.instruction, encoder: defaults?.encoder }"
+      />
+    </FoldedPart>
   </FormDialog>
 </template>
 

@@ -10,7 +10,9 @@ import PathInput from "./PathInput.vue";
 defineProps<{ start: object }>();
 
 const path = ref("");
-const others = computed(() => preferences.value?.recent.map(({ workspace }) => workspace).filter((other) => other !== preferences.value?.workspace));
+const others = computed(() =>
+  preferences.value?.recent.map(({ workspace }) => workspace).filter((other) => other !== preferences.value?.workspace),
+);
 const open = async () => switchWorkspace((await call("workspaces.open", { path: path.value.trim() })).path);
 </script>
 
@@ -20,7 +22,9 @@ const open = async () => switchWorkspace((await call("workspaces.open", { path: 
       <p class="muted">This one is {{ preferences?.workspace }}. A file that does not exist is made.</p>
       <PathInput v-model="path" label="Workspace file" :kinds="['file', 'save']" placeholder="~/project.sqlite" />
       <nav aria-label="Recent workspaces">
-        <button v-for="other in others" :key="other" type="button" class="place" @click="switchWorkspace(other)">{{ other }}</button>
+        <button v-for="other in others" :key="other" type="button" class="place" @click="switchWorkspace(other)">
+          {{ other }}
+        </button>
         <button type="button" class="place" @click="runCommand('demo')">The demo workspace</button>
       </nav>
     </div>

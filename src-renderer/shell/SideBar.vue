@@ -15,20 +15,32 @@ const unfinished = computed(() => jobs.value.filter(({ state }) => state !== "do
 <template>
   <aside>
     <div class="row spread">
-      <a class="row brand" :href="addressOf('home')"><img src="../../resources/icon.svg" alt="" width="24" height="24" />Credence</a>
+      <a class="row brand" :href="addressOf('home')"
+        ><img src="../../resources/icon.svg" alt="" width="24" height="24" />Credence</a
+      >
       <div>
         <NButton quaternary size="small" aria-label="Back" @click="runCommand('back')">←</NButton>
         <NButton quaternary size="small" aria-label="Forward" @click="runCommand('forward')">→</NButton>
       </div>
     </div>
-    <button class="search row spread muted" @click="runCommand('palette')">Search commands<kbd>{{ isMac ? "⌘" : "Ctrl" }} K</kbd></button>
+    <button class="search row spread muted" @click="runCommand('palette')">
+      Search commands<kbd>{{ isMac ? "⌘" : "Ctrl" }} K</kbd>
+    </button>
     <div class="lists stack"><SideList v-for="list in lists" :key="list.page" :list="list" /></div>
     <nav aria-label="Tools">
-      <a v-for="page in ['compare', 'models', 'jobs'] as const" :key="page" class="place row spread" :href="addressOf(page)" :aria-current="route.page === page && 'page'">
+      <a
+        v-for="page in ['compare', 'models', 'jobs'] as const"
+        :key="page"
+        class="place row spread"
+        :href="addressOf(page)"
+        :aria-current="route.page === page && 'page'"
+      >
         {{ COMMANDS[page].label }}
         <span v-if="page === 'jobs' && unfinished > 0" class="small muted">{{ unfinished }} unfinished</span>
       </a>
-      <button class="place small muted" :title="preferences?.workspace" @click="runCommand('workspace')">Workspace: {{ lastPart(preferences?.workspace ?? "") }}</button>
+      <button class="place small muted" :title="preferences?.workspace" @click="runCommand('workspace')">
+        Workspace: {{ lastPart(preferences?.workspace ?? "") }}
+      </button>
     </nav>
   </aside>
 </template>

@@ -12,9 +12,23 @@ defineProps<{ list: List }>();
   <nav :aria-label="list.title">
     <div class="row spread head">
       <h2 class="small muted">{{ list.title }}</h2>
-      <NButton quaternary size="tiny" :aria-label="COMMANDS[list.command].label" :title="COMMANDS[list.command].label" @click="runCommand(list.command)">＋</NButton>
+      <NButton
+        quaternary
+        size="tiny"
+        :aria-label="COMMANDS[list.command].label"
+        :title="COMMANDS[list.command].label"
+        @click="runCommand(list.command)"
+        >＋</NButton
+      >
     </div>
-    <a v-for="{ id, name, detail } in list.entries" :key="id" class="place" :href="addressOf(list.page, id)" :aria-current="route.page === list.page && route.id === id && 'page'" :title="name">
+    <a
+      v-for="{ id, name, detail } in list.entries"
+      :key="id"
+      class="place"
+      :href="addressOf(list.page, id)"
+      :aria-current="route.page === list.page && route.id === id && 'page'"
+      :title="name"
+    >
       <span>{{ name }}</span>
       <span class="small muted">{{ detail }}</span>
     </a>

@@ -15,8 +15,18 @@ export const lists = computed((): List[] => {
   const { datasets = [], questions = [], labellings = [], studies = [], runs = [] } = contents.value ?? {};
   const scorerOf = (model = "imported") => lastPart(model).replace(/-Instruct|\.gguf$| \+ .*/g, "");
   return [
-    { page: "datasets", title: "Datasets", command: "import", entries: datasets.map(({ id, name, rows }) => ({ id, name, detail: counted(rows, "row") })) },
-    { page: "questions", title: "Questions", command: "question", entries: questions.map(({ id, name, options }) => ({ id, name, detail: counted(options.length, "option") })) },
+    {
+      page: "datasets",
+      title: "Datasets",
+      command: "import",
+      entries: datasets.map(({ id, name, rows }) => ({ id, name, detail: counted(rows, "row") })),
+    },
+    {
+      page: "questions",
+      title: "Questions",
+      command: "question",
+      entries: questions.map(({ id, name, options }) => ({ id, name, detail: counted(options.length, "option") })),
+    },
     {
       page: "labellings",
       title: "Labellings",
@@ -31,7 +41,11 @@ export const lists = computed((): List[] => {
       page: "studies",
       title: "Studies",
       command: "study",
-      entries: studies.map(({ id, name, models, testRows }) => ({ id, name, detail: `${models > 0 ? counted(models, "model") : "curve only"} · ${counted(testRows, "row")}` })),
+      entries: studies.map(({ id, name, models, testRows }) => ({
+        id,
+        name,
+        detail: `${models > 0 ? counted(models, "model") : "curve only"} · ${counted(testRows, "row")}`,
+      })),
     },
     {
       page: "runs",

@@ -122,7 +122,13 @@ const finding = computed(() => {
         ]"
       />
       <div class="row controls">
-        <input v-model.number="step" type="range" :max="chosen.curve.length - 1" aria-label="Threshold" style="accent-color: var(--accent)" />
+        <input
+          v-model.number="step"
+          type="range"
+          :max="chosen.curve.length - 1"
+          aria-label="Threshold"
+          style="accent-color: var(--accent)"
+        />
         <p role="status" class="readout">
           Declining at or {{ chosen.isConfidence ? "below" : "above" }} {{ threshold(point.threshold) }} keeps
           <strong>{{ percent(point.coverage) }}</strong> of the rows, with R-Acc

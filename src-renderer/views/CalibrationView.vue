@@ -38,10 +38,17 @@ const finding = computed(() => {
 
 const shown = shallowRef<{ title: string; filter: Input<"answers.rows">["filter"] }>();
 
-function showBin({ source, type, temperature, shift, reliability }: Group, curve: "raw" | "calibrated", point: number): void {
+function showBin(
+  { source, type, temperature, shift, reliability }: Group,
+  curve: "raw" | "calibrated",
+  point: number,
+): void {
   const { from, to } = reliability[curve][point];
   const group = { source, type, ...(curve === "raw" ? { temperature: 1, shift: 0 } : { temperature, shift }) };
-  shown.value = { title: `${source}: ${curve} confidence of ${percent(from)} to ${percent(to)}`, filter: { group, bin: Math.round(10 * from) } };
+  shown.value = {
+    title: `${source}: ${curve} confidence of ${percent(from)} to ${percent(to)}`,
+    filter: { group, bin: Math.round(10 * from) },
+  };
 }
 
 const losses = computed(() => {
@@ -79,9 +86,16 @@ const losses = computed(() => {
         />
       </PanelHead>
       <div class="charts">
-        <ReliabilityChart v-for="group in tested" :key="`${group.source} ${group.type}`" :group="group" @pick="(curve, bin) => showBin(group, curve, bin)" />
+        <ReliabilityChart
+          v-for="group in tested"
+          :key="`${group.source} ${group.type}`"
+          :group="group"
+          @pick="(curve, bin) => showBin(group, curve, bin)"
+        />
       </div>
     </section>
-    <RowsDrawer :title="shown?.title" @close="shown = undefined"><AnswerRows :id="run.id" :filter="shown?.filter" /></RowsDrawer>
+    <RowsDrawer :title="shown?.title" @close="shown = undefined"
+      ><AnswerRows :id="run.id" :filter="shown?.filter"
+    /></RowsDrawer>
   </template>
 </template>

@@ -18,22 +18,44 @@ type Browse = Input<"datasets.browse">;
 
 const { id } = defineProps<{ id: number }>();
 
-const USES: [DialogName, string][] = [["label", "Label"], ["study", "Study"], ["build", "Build"], ["score", "Score"]];
+const USES: [DialogName, string][] = [
+  ["label", "Label"],
+  ["study", "Study"],
+  ["build", "Build"],
+  ["score", "Score"],
+];
 
 const filter = useViewState<Browse["filter"]>("filter", {});
 const sort = useViewState<Browse["sort"]>("sort", { by: "position", descending: false });
 const page = useViewState("page", 1);
 const narrow = (part: Browse["filter"]) => (filter.value = { ...filter.value, ...part });
 const isNarrowed = computed(() => JSON.stringify(filter.value) !== "{}");
-watch(() => JSON.stringify([filter.value, sort.value]), () => (page.value = 1));
+watch(
+  () => JSON.stringify([filter.value, sort.value]),
+  () => (page.value = 1),
+);
 
 const edits = ref(0);
-const { data: dataset, error: loadError } = useQuery("datasets.show", () => ({ id }), () => edits.value);
-const { data: browsed, error } = useQuery("datasets.browse", () => ({ id, filter: filter.value, sort: sort.value, page: page.value - 1 }), () => edits.value);
+const { data: dataset, error: loadError } = useQuery(
+  "datasets.show",
+  () => ({ id }),
+  () => edits.value,
+);
+const { data: browsed, error } = useQuery(
+  "datasets.browse",
+  () => ({ id, filter: filter.value, sort: sort.value, page: page.value - 1 }),
+  () => edits.value,
+);
 /** A large dataset takes seconds to index, and its first rows need not wait for that. */
-const found = computed(() => browsed.value ?? (!isNarrowed.value && sort.value.by === "position" && page.value === 1 ? dataset.value?.firstPage : undefined));
+const found = computed(
+  () =>
+    browsed.value ??
+    (!isNarrowed.value && sort.value.by === "position" && page.value === 1 ? dataset.value?.firstPage : undefined),
+);
 const facets = computed(() => found.value?.facets);
-const labels = computed(() => (dataset.value?.firstPage.facets ?? facets.value)?.labels.flatMap(([label]) => label ?? []) ?? []);
+const labels = computed(
+  () => (dataset.value?.firstPage.facets ?? facets.value)?.labels.flatMap(([label]) => label ?? []) ?? [],
+);
 
 const asked = shallowRef<Asked>();
 const exporting = ref(false);
@@ -59,7 +81,10 @@ const finding = computed(() => {
   if (!facets.value || !found.value) return "Indexing the rows…";
   const { flaws, labels } = facets.value;
   const sizes = labels.filter(([label]) => label !== null).map(([, rows]) => rows);
-  const balance = filter.value.label === undefined && sizes.length > 1 ? ` in ${sizes.length} classes of ${count(sizes[sizes.length - 1])} to ${count(sizes[0])}` : "";
+  const balance =
+    filter.value.label === undefined && sizes.length > 1
+      ? ` in ${sizes.length} classes of ${count(sizes[sizes.length - 1])} to ${count(sizes[0])}`
+      : "";
   const leaks = flaws.leak > 0 ? `, and ${count(flaws.leak)} leak between splits` : "";
   return `${counted(found.value.total, "row")}${balance}. ${flaws.duplicate > 0 ? `${count(flaws.duplicate)} share their text with another${leaks}` : "None shares its text with another"}.`;
 });
@@ -67,13 +92,26 @@ const finding = computed(() => {
 function sortable(by: Browse["sort"]["by"], title: string) {
   const isOn = sort.value.by === by;
   const onClick = () => (sort.value = { by, descending: isOn && !sort.value.descending });
-  return { key: by, title: () => h("button", { class: "sorter", "aria-label": `Sort by ${title}`, onClick }, title + (isOn ? (sort.value.descending ? " ↓" : " ↑") : "")) };
+  return {
+    key: by,
+    title: () =>
+      h(
+        "button",
+        { class: "sorter", "aria-label": `Sort by ${title}`, onClick },
+        title + (isOn ? (sort.value.descending ? " ↓" : " ↑") : ""),
+      ),
+  };
 }
 
 const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][number]> => [
   { ...sortable("position", "Row"), width: 84, align: "right", render: ({ position }) => count(position + 1) },
   { ...sortable("text", "Text"), render: ({ text }) => h("div", { class: "clamped" }, text) },
-  { ...sortable("label", "Label"), width: 220, render: ({ position, label }) => link(label ?? "Add a label", () => (asked.value = { kind: "label", position, label })) },
+  {
+    ...sortable("label", "Label"),
+    width: 220,
+    render: ({ position, label }) =>
+      link(label ?? "Add a label", () => (asked.value = { kind: "label", position, label })),
+  },
   { ...sortable("split", "Split"), width: 100, render: ({ split }) => split ?? "–" },
   { ...sortable("length", "Length"), width: 90, align: "right", render: ({ length }) => count(length) },
 ]);
@@ -84,11 +122,17 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
   <template v-else>
     <ViewHead
       :title="dataset.name"
-      :facts="[`Dataset ${id}`, dataset.about.licence || 'no licence stated', dataset.about.credit].filter(Boolean).join(' · ')"
+      :facts="
+        [`Dataset ${id}`, dataset.about.licence || 'no licence stated', dataset.about.credit]
+          .filter(Boolean)
+          .join(' · ')
+      "
       :losses="`Its ${counted(dataset.rows, 'row')} leave this workspace, with your edits, splits and credit. The file that it came from stays, and so do its runs, studies and labellings.`"
       :remove="() => call('datasets.remove', { id })"
     >
-      <NButton v-if="dataset.lastEdit" size="small" @click="attempt(() => edit({ kind: 'undo' }))">Undo {{ dataset.lastEdit.description }}</NButton>
+      <NButton v-if="dataset.lastEdit" size="small" @click="attempt(() => edit({ kind: 'undo' }))"
+        >Undo {{ dataset.lastEdit.description }}</NButton
+      >
       <NButton size="small" @click="asked = { kind: 'credit' }">Licence and credit</NButton>
       <NButton size="small" @click="exporting = true">Export</NButton>
     </ViewHead>
@@ -97,16 +141,44 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
     <p class="finding">{{ finding }}</p>
     <NSkeleton v-if="!facets" height="236px" :sharp="false" />
     <div v-else class="facets">
-      <FacetBars title="Labels" :bars="facets.labels.map(([label, rows]) => [label, label ?? 'no label', rows])" :model-value="filter.label" @update:model-value="narrow({ label: $event })">
-        <NButton v-if="filter.label" text type="primary" size="small" @click="asked = { kind: 'rename', label: filter.label }">Rename or merge</NButton>
+      <FacetBars
+        title="Labels"
+        :bars="facets.labels.map(([label, rows]) => [label, label ?? 'no label', rows])"
+        :model-value="filter.label"
+        @update:model-value="narrow({ label: $event })"
+      >
+        <NButton
+          v-if="filter.label"
+          text
+          type="primary"
+          size="small"
+          @click="asked = { kind: 'rename', label: filter.label }"
+          >Rename or merge</NButton
+        >
       </FacetBars>
-      <FacetBars title="Characters" :bars="facets.lengths.map(([from, to, rows]) => [from, to ? `${from}–${to - 1}` : `${from} or more`, rows])" :model-value="filter.length" @update:model-value="narrow({ length: $event })" />
-      <FacetBars title="Splits" :bars="facets.splits.map(([split, rows]) => [split, split ?? 'no split', rows])" :model-value="filter.split" @update:model-value="narrow({ split: $event })">
+      <FacetBars
+        title="Characters"
+        :bars="facets.lengths.map(([from, to, rows]) => [from, to ? `${from}–${to - 1}` : `${from} or more`, rows])"
+        :model-value="filter.length"
+        @update:model-value="narrow({ length: $event })"
+      />
+      <FacetBars
+        title="Splits"
+        :bars="facets.splits.map(([split, rows]) => [split, split ?? 'no split', rows])"
+        :model-value="filter.split"
+        @update:model-value="narrow({ split: $event })"
+      >
         <NButton text type="primary" size="small" @click="asked = { kind: 'split' }">Make splits</NButton>
       </FacetBars>
       <FacetBars
         title="To look at"
-        :bars="[['duplicate', 'Duplicates', facets.flaws.duplicate], ['leak', 'Leaks between splits', facets.flaws.leak], ['empty', 'No text', facets.flaws.empty]] as const"
+        :bars="
+          [
+            ['duplicate', 'Duplicates', facets.flaws.duplicate],
+            ['leak', 'Leaks between splits', facets.flaws.leak],
+            ['empty', 'No text', facets.flaws.empty],
+          ] as const
+        "
         :model-value="filter.flaw"
         @update:model-value="narrow({ flaw: $event })"
       />
@@ -114,19 +186,44 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
     <section class="panel stack" aria-label="Rows">
       <div class="row spread">
         <div class="row">
-          <NInput :value="filter.search ?? ''" placeholder="Search the texts" style="width: 280px" :input-props="{ 'aria-label': 'Search the texts' }" @update:value="narrow({ search: $event || undefined })" />
+          <NInput
+            :value="filter.search ?? ''"
+            placeholder="Search the texts"
+            style="width: 280px"
+            :input-props="{ 'aria-label': 'Search the texts' }"
+            @update:value="narrow({ search: $event || undefined })"
+          />
           <NButton v-if="isNarrowed" text type="primary" @click="filter = {}">Clear the filter</NButton>
         </div>
         <div class="row">
           <span class="muted">With {{ isNarrowed ? "these" : "all" }} rows</span>
-          <NButton v-for="[name, text] in USES" :key="name" size="small" :disabled="busy" @click="use(name)">{{ text }}</NButton>
+          <NButton v-for="[name, text] in USES" :key="name" size="small" :disabled="busy" @click="use(name)">{{
+            text
+          }}</NButton>
         </div>
       </div>
       <PagedRows v-model:page="page" :columns="columns" :found="found" :error="error" />
     </section>
-    <DatasetDialogs v-if="asked" :dataset="dataset" :asked="asked" :labels="labels" :edit="edit" @credited="edits++" @close="asked = undefined" />
-    <SaveDialog v-if="exporting" title="Export" label="File" is-path :suggested="`~/${dataset.name}-export.csv`" :save="save" @close="exporting = false">
-      {{ isNarrowed ? "The rows that pass the filter" : "All rows" }}, with all their columns and your edits. The extension picks the format: .csv, .tsv, .jsonl, .json, .xlsx or .parquet.
+    <DatasetDialogs
+      v-if="asked"
+      :dataset="dataset"
+      :asked="asked"
+      :labels="labels"
+      :edit="edit"
+      @credited="edits++"
+      @close="asked = undefined"
+    />
+    <SaveDialog
+      v-if="exporting"
+      title="Export"
+      label="File"
+      is-path
+      :suggested="`~/${dataset.name}-export.csv`"
+      :save="save"
+      @close="exporting = false"
+    >
+      {{ isNarrowed ? "The rows that pass the filter" : "All rows" }}, with all their columns and your edits. The
+      extension picks the format: .csv, .tsv, .jsonl, .json, .xlsx or .parquet.
     </SaveDialog>
   </template>
 </template>

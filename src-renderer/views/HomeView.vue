@@ -21,11 +21,17 @@ const isEmpty = computed(() => lists.value.every(({ entries }) => entries.length
   <div class="stack home">
     <h1>Which answers can you trust?</h1>
     <p class="muted">
-      {{ isEmpty ? "Look around a workspace that is already filled, with nothing to download. Or drop a table of your own on this window." : "Pick up where you were from the left, drop a table on this window, or start something new." }}
+      {{
+        isEmpty
+          ? "Look around a workspace that is already filled, with nothing to download. Or drop a table of your own on this window."
+          : "Pick up where you were from the left, drop a table on this window, or start something new."
+      }}
     </p>
     <div class="row">
       <NButton v-if="isEmpty" type="primary" size="large" @click="runCommand('demo')">Open the demo workspace</NButton>
-      <NButton :type="isEmpty ? 'default' : 'primary'" size="large" @click="runCommand('import')">Import your file</NButton>
+      <NButton :type="isEmpty ? 'default' : 'primary'" size="large" @click="runCommand('import')"
+        >Import your file</NButton
+      >
     </div>
     <div class="cards">
       <button v-for="[name, purpose] in JOBS" :key="name" class="panel" @click="runCommand(name)">

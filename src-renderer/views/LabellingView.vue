@@ -81,7 +81,10 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
       <NButton size="small" @click="saving = 'table'">Export the table</NButton>
     </ViewHead>
     <NAlert v-if="saved" type="success" closable @close="saved = undefined">{{ saved }}</NAlert>
-    <DecisionBar :labelling="labelling" @pick="(decision) => (shown = { title: `Rows marked ${decision}`, labelled: { decision } })" />
+    <DecisionBar
+      :labelling="labelling"
+      @pick="(decision) => (shown = { title: `Rows marked ${decision}`, labelled: { decision } })"
+    />
     <div class="stack" :class="{ reviewing: mode }">
       <section class="panel stack promise" aria-label="Promise">
         <p class="finding">{{ labelling.report.findings[0] }}</p>
@@ -142,7 +145,9 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
     <ReportPanel :table="labelling.report.tables[0]" @rows="showClass" />
     <ReportPanel v-for="table in labelling.report.tables.slice(1)" :key="table.title" :table="table" />
     <CommandBox :commands="[[['labellings', 'export', id], { out: exportPath }]]" />
-    <RowsDrawer :title="shown?.title" @close="shown = undefined"><AnswerRows :id="id" :labelled="shown?.labelled" /></RowsDrawer>
+    <RowsDrawer :title="shown?.title" @close="shown = undefined"
+      ><AnswerRows :id="id" :labelled="shown?.labelled"
+    /></RowsDrawer>
     <SaveDialog
       v-if="saving === 'table'"
       title="Export the table"

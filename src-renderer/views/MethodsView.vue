@@ -94,7 +94,8 @@ function confusionCell(gold: number, answer: number) {
     <section class="panel stack">
       <PanelHead
         title="Ways to answer"
-        hint="With 95% intervals. Click a point for the rows that the method gets wrong." :table="true"
+        hint="With 95% intervals. Click a point for the rows that the method gets wrong."
+        :table="true"
       />
       <IntervalChart
         :items="overview.comparison.map((row) => ({ ...row, name: row.method }))"

@@ -45,7 +45,8 @@ function positionCell(order: number, position: number) {
   <section v-if="accuracies" class="panel stack">
     <PanelHead
       title="Accuracy by order"
-      hint="With 95% intervals. Click a point for the rows that the order gets wrong." :table="accuracyTable"
+      hint="With 95% intervals. Click a point for the rows that the order gets wrong."
+      :table="accuracyTable"
     />
     <IntervalChart
       :items="accuracies"
@@ -57,7 +58,8 @@ function positionCell(order: number, position: number) {
   <section class="panel stack">
     <PanelHead
       title="Position preference"
-      hint="Where the answer stood under each order: blue is above an even share, orange below. Click a cell for its rows." :table="true"
+      hint="Where the answer stood under each order: blue is above an even share, orange below. Click a cell for its rows."
+      :table="true"
     >
       <NButton size="small" @click="showRows('Rows whose answer depends on the order', { kind: 'unstable' })"
         >Show the rows that change</NButton

@@ -23,14 +23,10 @@ const TABS = ["Order bias", "Mixture fits", "Methods", "Abstention"] as const;
 
 const ordersOf = ({ provenance }: Run) => JSON.stringify(provenance.design?.orders);
 // Taken once, so that a run that finishes later does not move the choice.
-const partners =
-  runs.value.filter(
-    (other) =>
-      other.id !== run.id &&
-      other.finishedAt &&
-      !other.provenance.design?.adaptive &&
-      ordersOf(other) === ordersOf(run),
-  );
+const partners = runs.value.filter(
+  (other) =>
+    other.id !== run.id && other.finishedAt && !other.provenance.design?.adaptive && ordersOf(other) === ordersOf(run),
+);
 const folderOf = ({ origins }: Run["provenance"]) => origins[0].replace(/[^\\/]*$/, "");
 const isOwnTraining = ({ name, provenance }: Run) =>
   name !== run.name &&
@@ -87,9 +83,13 @@ provide(SHOW_ROWS, (title, selection) => (shown.value = { title, selection }));
   </div>
   <div class="row spread tabs">
     <div role="tablist" aria-label="Analyses">
-      <button v-for="name in TABS" :key="name" role="tab" :aria-selected="name === tab" @click="tab = name">{{ name }}</button>
+      <button v-for="name in TABS" :key="name" role="tab" :aria-selected="name === tab" @click="tab = name">
+        {{ name }}
+      </button>
     </div>
-    <span v-if="overview" class="small muted">Fitted on {{ count(overview.estimationRows) }} rows, reported on {{ count(overview.rows) }}</span>
+    <span v-if="overview" class="small muted"
+      >Fitted on {{ count(overview.estimationRows) }} rows, reported on {{ count(overview.rows) }}</span
+    >
   </div>
   <NotLoaded v-if="pending || !overview" :error="pending ? undefined : error" />
   <OrderBiasView v-else-if="tab === 'Order bias'" :overview="overview" />
@@ -97,7 +97,9 @@ provide(SHOW_ROWS, (title, selection) => (shown.value = { title, selection }));
   <MethodsView v-else-if="tab === 'Methods'" :overview="overview" />
   <AbstentionView v-else :setup="setup" :overview="overview" />
   <CommandBox :commands="commands" />
-  <RowsDrawer :title="shown?.title" @close="shown = undefined"><RowTable v-if="shown" :setup="setup" :selection="shown.selection" /></RowsDrawer>
+  <RowsDrawer :title="shown?.title" @close="shown = undefined"
+    ><RowTable v-if="shown" :setup="setup" :selection="shown.selection"
+  /></RowsDrawer>
 </template>
 
 <style scoped>

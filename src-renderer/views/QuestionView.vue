@@ -1,6 +1,13 @@
+<script lang="ts">
+type Draft = Omit<Output<"questions.list">["questions"][number], "id">;
+
+/** Unsaved edits outlive the view, so that leaving and coming back loses none. */
+const drafts = reactive(new Map<number | undefined, Draft>());
+</script>
+
 <script setup lang="ts">
 import { NAlert, NButton, NFormItem, NInput } from "naive-ui";
-import { computed, nextTick, ref, shallowRef, useTemplateRef } from "vue";
+import { computed, nextTick, reactive, ref, shallowRef, useTemplateRef } from "vue";
 import { openDialog } from "../actions.ts";
 import { contents, refreshActivity } from "../activity.ts";
 import { call, type Output } from "../api.ts";
@@ -16,16 +23,22 @@ const { id } = defineProps<{ id?: number }>();
 
 const stored = computed(() => contents.value?.questions.find((question) => question.id === id));
 const blank = () => ({ name: "", description: "" });
-/** Edits stay in the address until they are saved, so that leaving and coming back loses none. */
-const draft = useViewState("draft", {
-  name: stored.value?.name ?? "",
-  instruction: stored.value?.instruction ?? "Which label fits the text best?",
-  options: stored.value?.options ?? [blank(), blank()],
-});
-const change = (part: Partial<typeof draft.value>) => (draft.value = { ...draft.value, ...part });
-const changeOption = (index: number, part: object) => change({ options: draft.value.options.with(index, { ...draft.value.options[index], ...part }) });
-const question = computed(() => ({ instruction: draft.value.instruction, options: draft.value.options.filter(({ name }) => name.trim() !== "") }));
-const isSaved = computed(() => JSON.stringify(stored.value) === JSON.stringify({ id, name: draft.value.name, ...question.value }));
+const draft = computed(
+  () =>
+    drafts.get(id) ?? {
+      name: stored.value?.name ?? "",
+      instruction: stored.value?.instruction ?? "Which label fits the text best?",
+      options: stored.value?.options ?? [blank(), blank()],
+    },
+);
+const change = (part: Partial<Draft>) => drafts.set(id, { ...draft.value, ...part });
+const changeOption = (index: number, part: object) =>
+  change({ options: draft.value.options.with(index, { ...draft.value.options[index], ...part }) });
+const question = computed(() => ({
+  instruction: draft.value.instruction,
+  options: draft.value.options.filter(({ name }) => name.trim() !== ""),
+}));
+const isSaved = computed(() => id !== undefined && !drafts.has(id));
 
 const [saving, trying] = [useAttempts(), useAttempts()];
 const text = useViewState("text", "");
@@ -42,12 +55,16 @@ async function addOption(): Promise<void> {
 async function save(): Promise<void> {
   const saved = await call("questions.save", { id, name: draft.value.name, ...question.value });
   await refreshActivity();
+  drafts.delete(id);
   if (id === undefined) go("questions", saved.id, { text: text.value || undefined });
 }
 
 async function tryIt(): Promise<void> {
   const asked = question.value;
-  trial.value = { ...(await call("questions.try", { ...asked, ...teacher.value, text: text.value })), names: asked.options.map(({ name }) => name) };
+  trial.value = {
+    ...(await call("questions.try", { ...asked, ...teacher.value, text: text.value })),
+    names: asked.options.map(({ name }) => name),
+  };
 }
 
 const finding = computed(() => {
@@ -71,22 +88,51 @@ function cell(option: number, order: number) {
     losses="Its wording and options go. The runs that it made stay."
     :remove="id === undefined ? undefined : () => call('questions.remove', { id: id as number })"
   >
-    <NButton size="small" :disabled="!isSaved" @click="openDialog('score', { question: stored?.name })">Score a table with it</NButton>
+    <NButton size="small" :disabled="!isSaved" @click="openDialog('score', { question: stored?.name })"
+      >Score a table with it</NButton
+    >
     <NButton size="small" type="primary" :disabled="isSaved" @click="saving.attempt(save)">Save</NButton>
   </ViewHead>
   <NAlert v-if="saving.error.value" type="error">{{ saving.error.value }}</NAlert>
   <div class="side-by-side">
     <section class="panel" aria-label="Wording">
-      <NFormItem label="Name"><NInput :value="draft.name" placeholder="Ticket routing" :input-props="{ 'aria-label': 'Name' }" @update:value="change({ name: $event })" /></NFormItem>
+      <NFormItem label="Name"
+        ><NInput
+          :value="draft.name"
+          placeholder="Ticket routing"
+          :input-props="{ 'aria-label': 'Name' }"
+          @update:value="change({ name: $event })"
+      /></NFormItem>
       <NFormItem label="Instruction">
-        <NInput :value="draft.instruction" type="textarea" :autosize="{ minRows: 2 }" :input-props="{ 'aria-label': 'Instruction' }" @update:value="change({ instruction: $event })" />
+        <NInput
+          :value="draft.instruction"
+          type="textarea"
+          :autosize="{ minRows: 2 }"
+          :input-props="{ 'aria-label': 'Instruction' }"
+          @update:value="change({ instruction: $event })"
+        />
       </NFormItem>
       <NFormItem label="Options" :show-feedback="false">
         <div ref="list" class="stack options">
           <div v-for="({ name, description }, index) in draft.options" :key="index" class="option">
-            <NInput :value="name" placeholder="Name" :input-props="{ 'aria-label': `Option ${index + 1}` }" @update:value="changeOption(index, { name: $event })" />
-            <NInput :value="description" placeholder="Description, if it needs one" :input-props="{ 'aria-label': `Description ${index + 1}` }" @update:value="changeOption(index, { description: $event })" />
-            <NButton quaternary :aria-label="`Remove option ${index + 1}`" @click="change({ options: draft.options.toSpliced(index, 1) })">✕</NButton>
+            <NInput
+              :value="name"
+              placeholder="Name"
+              :input-props="{ 'aria-label': `Option ${index + 1}` }"
+              @update:value="changeOption(index, { name: $event })"
+            />
+            <NInput
+              :value="description"
+              placeholder="Description, if it needs one"
+              :input-props="{ 'aria-label': `Description ${index + 1}` }"
+              @update:value="changeOption(index, { description: $event })"
+            />
+            <NButton
+              quaternary
+              :aria-label="`Remove option ${index + 1}`"
+              @click="change({ options: draft.options.toSpliced(index, 1) })"
+              >✕</NButton
+            >
           </div>
         </div>
       </NFormItem>
@@ -94,11 +140,24 @@ function cell(option: number, order: number) {
     </section>
     <section class="panel" aria-label="Try it">
       <NFormItem label="A text to try">
-        <NInput v-model:value="text" type="textarea" :autosize="{ minRows: 4, maxRows: 10 }" placeholder="Type one, to see the exact prompt and the answer under each order" :input-props="{ 'aria-label': 'A text to try' }" />
+        <NInput
+          v-model:value="text"
+          type="textarea"
+          :autosize="{ minRows: 4, maxRows: 10 }"
+          placeholder="Type one, to see the exact prompt and the answer under each order"
+          :input-props="{ 'aria-label': 'A text to try' }"
+        />
       </NFormItem>
       <NFormItem label="Teacher"><ModelInput v-model="teacher" /></NFormItem>
       <div class="stack">
-        <NButton type="primary" style="align-self: start" :loading="trying.busy.value" :disabled="question.options.length < 2" @click="trying.attempt(tryIt)">Try it</NButton>
+        <NButton
+          type="primary"
+          style="align-self: start"
+          :loading="trying.busy.value"
+          :disabled="question.options.length < 2"
+          @click="trying.attempt(tryIt)"
+          >Try it</NButton
+        >
         <NAlert v-if="trying.error.value" type="error">{{ trying.error.value }}</NAlert>
       </div>
     </section>
@@ -106,8 +165,17 @@ function cell(option: number, order: number) {
   <template v-if="trial">
     <p class="finding" role="status">{{ finding }}</p>
     <section class="panel stack">
-      <PanelHead title="Probabilities under each order" hint="Each column is named after the option that stood first." :table="true" />
-      <ShareGrid corner="option" :rows="trial.names" :columns="[...trial.orders.map(({ first }) => `${first} first`), 'pooled']" :cell="cell" />
+      <PanelHead
+        title="Probabilities under each order"
+        hint="Each column is named after the option that stood first."
+        :table="true"
+      />
+      <ShareGrid
+        corner="option"
+        :rows="trial.names"
+        :columns="[...trial.orders.map(({ first }) => `${first} first`), 'pooled']"
+        :cell="cell"
+      />
     </section>
     <section class="panel stack">
       <PanelHead title="The exact prompt" hint="Under the first order." />

@@ -22,11 +22,16 @@ const run = computed((last?: Run) => runs.value.find((each) => each.id === id) ?
 
 /** Changes a few times while the run is being scored, and once more when that stops. */
 const version = computed(() => {
-  const stepOf = ({ done = 0, total = 1 }: { done?: number; total?: number | null } = {}) => Math.floor((REFRESHES * done) / (total || 1));
+  const stepOf = ({ done = 0, total = 1 }: { done?: number; total?: number | null } = {}) =>
+    Math.floor((REFRESHES * done) / (total || 1));
   return run.value.finishedAt ?? jobs.value.map(({ state, progress }) => `${state} ${stepOf(progress)}`).join();
 });
 
-const { data: summary } = useQuery("runs.show", () => ({ id }), () => version.value);
+const { data: summary } = useQuery(
+  "runs.show",
+  () => ({ id }),
+  () => version.value,
+);
 const design = computed(() => run.value.provenance.design);
 const exporting = ref(false);
 
@@ -53,16 +58,33 @@ const facts = computed(() => {
     <section v-if="design && run.finishedAt" class="panel"><AnswerRows :id="id" :filter="{}" /></section>
     <CommandBox :commands="[[['runs', 'calibrate', id]]]" />
   </template>
-  <p v-else-if="!run.finishedAt" class="finding">The analyses appear once every row is scored. Jobs shows how far it is, and can resume it.</p>
+  <p v-else-if="!run.finishedAt" class="finding">
+    The analyses appear once every row is scored. Jobs shows how far it is, and can resume it.
+  </p>
   <template v-else-if="design.adaptive || design.orders.length < 2">
     <p class="finding">
-      The analyses compare several orders of every row, and this run {{ design.adaptive ? "gave a row only those that it needed" : "has one" }}. Score it again with more.
+      The analyses compare several orders of every row, and this run
+      {{ design.adaptive ? "gave a row only those that it needed" : "has one" }}. Score it again with more.
     </p>
-    <section class="panel"><RowTable :setup="{ id, scenario: design.scenario }" :selection="{ kind: 'all' }" /></section>
+    <section class="panel">
+      <RowTable :setup="{ id, scenario: design.scenario }" :selection="{ kind: 'all' }" />
+    </section>
   </template>
   <OrderStudyView v-else :run="run" />
   <RunProvenance :run="run" :backends="summary?.backends ?? []" />
-  <SaveDialog v-if="exporting" title="Export the run" label="Where" is-path :suggested="design ? `~/run-${id}/scores_` : `~/run-${id}`" :save="(out) => call('runs.export', { id, out })" @close="exporting = false">
-    {{ design ? "One file for each order, each starting with this path." : "A folder with the calibrated dataset and its card." }}
+  <SaveDialog
+    v-if="exporting"
+    title="Export the run"
+    label="Where"
+    is-path
+    :suggested="design ? `~/run-${id}/scores_` : `~/run-${id}`"
+    :save="(out) => call('runs.export', { id, out })"
+    @close="exporting = false"
+  >
+    {{
+      design
+        ? "One file for each order, each starting with this path."
+        : "A folder with the calibrated dataset and its card."
+    }}
   </SaveDialog>
 </template>

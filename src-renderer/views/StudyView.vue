@@ -43,7 +43,11 @@ function showBin(bin: number, series: number): void {
 function showPoint(size: number, series: number): void {
   if (series !== 2 || !study.value) return;
   const title = `Wrong with ${study.value.classifiers[size].labelsPerClass} labels per class, in the first draw`;
-  shown.value = { title, runId: study.value.fullClassifier.runId, filter: { isWrong: true, classifier: { studyId: id, size } } };
+  shown.value = {
+    title,
+    runId: study.value.fullClassifier.runId,
+    filter: { isWrong: true, classifier: { studyId: id, size } },
+  };
 }
 
 async function save(format: "md" | "html"): Promise<void> {
@@ -68,8 +72,16 @@ async function save(format: "md" | "html"): Promise<void> {
       <p v-for="finding in study.report.findings" :key="finding">{{ finding }}</p>
     </div>
     <section class="panel stack">
-      <PanelHead title="Accuracy against labels per class" hint="The band is one standard deviation over the draws. Click a point for the rows that it gets wrong." />
-      <BaseChart :option="curveOption(study, palette)" label="Accuracy against labels per class" :height="320" @pick="showPoint" />
+      <PanelHead
+        title="Accuracy against labels per class"
+        hint="The band is one standard deviation over the draws. Click a point for the rows that it gets wrong."
+      />
+      <BaseChart
+        :option="curveOption(study, palette)"
+        label="Accuracy against labels per class"
+        :height="320"
+        @pick="showPoint"
+      />
     </section>
     <ReportPanel v-for="table in study.report.tables" :key="table.title" :table="table" />
     <ChoiceField
@@ -95,6 +107,8 @@ async function save(format: "md" | "html"): Promise<void> {
       <p v-for="note in study.report.notes.slice(1)" :key="note">{{ note }}</p>
     </div>
     <CommandBox :commands="[[['worth'], study.settings]]" />
-    <RowsDrawer :title="shown?.title" @close="shown = undefined"><AnswerRows :id="shown?.runId ?? scorer.runId" :filter="shown?.filter" /></RowsDrawer>
+    <RowsDrawer :title="shown?.title" @close="shown = undefined"
+      ><AnswerRows :id="shown?.runId ?? scorer.runId" :filter="shown?.filter"
+    /></RowsDrawer>
   </template>
 </template>

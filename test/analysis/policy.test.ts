@@ -49,7 +49,12 @@ describe("the certificate", () => {
   /** The share of looks that promise, and that promise falsely. `gone` rows are withdrawn unless they were drawn. */
   function simulate({ confidence, wrong }, checkRows, gone = () => false) {
     const rows = range(wrong.length);
-    const take = planLook(new Tiers(confidence), checkRows, { target: 0.95, deltaLeft: 0.1, isFirst: true, evidence: NO_EVIDENCE });
+    const take = planLook(new Tiers(confidence), checkRows, {
+      target: 0.95,
+      deltaLeft: 0.1,
+      isFirst: true,
+      evidence: NO_EVIDENCE,
+    });
     const runs = range(600).map((run) => {
       const checks = new Set(sample(rows.length, checkRows, createRandom(run)));
       const unchecked = rows.filter((row) => !checks.has(row));

@@ -21,7 +21,8 @@ async function startBuild(page, source, out) {
 }
 
 journey(
-  "a build is started, watched, cancelled and resumed in the window, and shows what the command line finds", async (open) => {
+  "a build is started, watched, cancelled and resumed in the window, and shows what the command line finds",
+  async (open) => {
     const out = join(scratch(), "dataset");
     const { page, problems } = await open(newWorkspace(), { HF_ENDPOINT: (await mockHub({})).url });
     await page.getByText("Which answers can you trust").waitFor();
@@ -63,7 +64,12 @@ journey("a run that the command line adds appears in the open window, with its n
   await page.getByRole("cell", { name: source }).first().waitFor();
   await page.getByText("Log loss and Brier").click();
   await page.getByText("Brier score", { exact: true }).waitFor();
-  await page.getByRole("img", { name: /^Reliability/ }).first().locator("path[transform]").last().hover();
+  await page
+    .getByRole("img", { name: /^Reliability/ })
+    .first()
+    .locator("path[transform]")
+    .last()
+    .hover();
   await page.getByText(/^calibrated, \d+ rows/).waitFor();
   expect(await page.locator("main img").count()).toBe(0);
   expect(problems).toEqual([]);

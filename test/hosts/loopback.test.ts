@@ -53,7 +53,8 @@ test("bad calls come back as input failures", async () => {
 
 test("an upload needs the token, and stays in its own folder", async () => {
   expect((await send("/upload?name=a.csv", {}, "text")).status).toBe(401);
-  const upload = async (name) => JSON.parse((await send(`/upload?name=${encodeURIComponent(name)}`, AUTHORISED, "text")).body);
+  const upload = async (name) =>
+    JSON.parse((await send(`/upload?name=${encodeURIComponent(name)}`, AUTHORISED, "text")).body);
   expect((await upload("1/../../a.csv")).failure.kind).toBe("input");
   expect(readFileSync(join((await upload("1/a b.csv")).output.root, "1", "a b.csv"), "utf8")).toBe("text");
 });

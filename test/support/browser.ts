@@ -29,7 +29,14 @@ export function watchPage(page, origin) {
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on("request", (request) => !request.url().replace(/^blob:/, "").startsWith(`${origin}/`) && problems.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      !request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(`${origin}/`) && problems.push(request.url()),
+  );
   page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
   return problems;
 }

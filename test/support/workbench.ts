@@ -18,17 +18,25 @@ async function inChromium(workspace, env) {
   onTestFinished(server.stop);
   const { page, problems, close } = await openPage(server.url);
   onTestFinished(close);
-  const saved = async (act) => readFileSync(await (await Promise.all([page.waitForEvent("download"), act()]))[0].path());
+  const saved = async (act) =>
+    readFileSync(await (await Promise.all([page.waitForEvent("download"), act()]))[0].path());
   return { page, problems, saved };
 }
 
 async function inElectron(workspace, env) {
-  const app = await _electron.launch({ executablePath: require("electron"), args: [packageRoot], env: { ...process.env, ...env, CREDENCE_WORKSPACE: workspace } });
+  const app = await _electron.launch({
+    executablePath: require("electron"),
+    args: [packageRoot],
+    env: { ...process.env, ...env, CREDENCE_WORKSPACE: workspace },
+  });
   onTestFinished(() => app.close());
   const page = await app.firstWindow();
   const saved = async (act) => {
     const folder = scratch();
-    await app.evaluate(({ session }, path) => session.defaultSession.once("will-download", (_, item) => item.setSavePath(path)), join(folder, "saved"));
+    await app.evaluate(
+      ({ session }, path) => session.defaultSession.once("will-download", (_, item) => item.setSavePath(path)),
+      join(folder, "saved"),
+    );
     await act();
     await vi.waitFor(() => expect(readdirSync(folder)).toEqual(["saved"]), 10_000);
     return readFileSync(join(folder, "saved"));
@@ -37,7 +45,8 @@ async function inElectron(workspace, env) {
 }
 
 /** Skipped on a machine with no browser, but never in CI. */
-export const browserTest = (name, steps) => test.skipIf(!findChromium() && !process.env.CI)(name, () => steps(inChromium));
+export const browserTest = (name, steps) =>
+  test.skipIf(!findChromium() && !process.env.CI)(name, () => steps(inChromium));
 
 /** Runs in Chromium and, where its binary is present, in Electron. `steps` gets a function that opens a workspace. */
 export function journey(name, steps) {
@@ -57,10 +66,22 @@ export async function command(page, words) {
 /** axe's serious and critical findings on the page as it stands. */
 export async function accessibilityFaults(page) {
   await page.locator(".n-skeleton").first().waitFor({ state: "detached" });
-  await page.waitForFunction(() => document.getAnimations().every(({ effect, playState }) => playState !== "running" || effect.getTiming().iterations === Infinity));
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(readFileSync(require.resolve("axe-core/axe.min.js"), "utf8"));
+  await page.waitForFunction(() =>
+    document
+      .getAnimations()
+      .every(({ effect, playState }) => playState !== "running" || effect.getTiming().iterations === Infinity),
+  );
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.evaluate(readFileSync(require.resolve("axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.slice(0, 2).map(({ html, failureSummary }) => `${id}: ${html.replace(/ style="[^"]*"/g, "").slice(0, 160)} ${failureSummary.slice(0, 200)}`));
+    .flatMap(({ id, nodes }) =>
+      nodes
+        .slice(0, 2)
+        .map(
+          ({ html, failureSummary }) =>
+            `${id}: ${html.replace(/ style="[^"]*"/g, "").slice(0, 160)} ${failureSummary.slice(0, 200)}`,
+        ),
+    );
 }

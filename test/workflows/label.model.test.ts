@@ -248,15 +248,23 @@ describe("changes of mind", () => {
 
   test("a refused declaration is not carried over to labels given later", async () => {
     const { label } = desk();
-    const first = await label(tickets.map((row, at) => ({ ...row, label: at < 50 ? row.label : "" })), "--labels-are-random");
-    const more = first.table.map((row, at) => (row.decision === "review" && at < 900 ? { ...row, label: truthOf(row) } : row));
-    for (const flags of [[], ["--labels-are-random"]]) expect(await label(more, ...flags)).toMatchObject({ certified: false, looks: 0 });
+    const first = await label(
+      tickets.map((row, at) => ({ ...row, label: at < 50 ? row.label : "" })),
+      "--labels-are-random",
+    );
+    const more = first.table.map((row, at) =>
+      row.decision === "review" && at < 900 ? { ...row, label: truthOf(row) } : row,
+    );
+    for (const flags of [[], ["--labels-are-random"]])
+      expect(await label(more, ...flags)).toMatchObject({ certified: false, looks: 0 });
   });
 
   test("after a failed look, a lower target is tried on the same check rows, and unsure ones stay blind", async () => {
     const { label } = desk();
     let seen = 0;
-    const failed = await label(checked((await label(tickets, "--check", 200)).table, (row) => (++seen % 12 === 0 ? "?" : truthOf(row))));
+    const failed = await label(
+      checked((await label(tickets, "--check", 200)).table, (row) => (++seen % 12 === 0 ? "?" : truthOf(row))),
+    );
     const unsure = failed.table.filter((row) => row.label === "?");
     expect([failed.certified, unsure.length, unsure.filter(({ predicted }) => predicted)]).toEqual([false, 16, []]);
     const larger = await label(failed.table, "--check", 400);
@@ -272,7 +280,9 @@ describe("changes of mind", () => {
   test("other options on the same texts are another labelling, and a policy of a whole file can be used and dropped", async () => {
     const { label, json } = desk();
     const rows = unlabelled.slice(0, 200);
-    const ids = [await label(rows, "--options", "cards,bills"), await label(rows, "--options", "angry,calm")].map(({ labellingId }) => labellingId);
+    const ids = [await label(rows, "--options", "cards,bills"), await label(rows, "--options", "angry,calm")].map(
+      ({ labellingId }) => labellingId,
+    );
     expect(ids).toEqual([1, 2]);
     await label(tickets.slice(0, 140), "--save-policy", "whole");
     const file = join(scratch(), "whole.json");

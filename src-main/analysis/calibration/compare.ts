@@ -25,7 +25,10 @@ function measures(scorers: Outcomes[], accuracyInterval: Interval): Measures {
     brier: means[1] - means[BLOCK + 1],
     ece: eceOf(means.subarray(2, BLOCK)) - eceOf(means.subarray(BLOCK + 2)),
   });
-  const { values, intervals } = bootstrap({ rows: scorers[0].correct.length, width: 2 * BLOCK, addRow, evaluate }, createRandom("compare"));
+  const { values, intervals } = bootstrap(
+    { rows: scorers[0].correct.length, width: 2 * BLOCK, addRow, evaluate },
+    createRandom("compare"),
+  );
   return {
     accuracy: { value: values.accuracy, interval: accuracyInterval },
     brier: { value: values.brier, interval: intervals.brier },
@@ -37,8 +40,13 @@ export function measuresOf(outcomes: Outcomes): Measures {
   return measures([outcomes], wilsonInterval(sum(outcomes.correct), outcomes.correct.length));
 }
 
-export function pairedMeasures(first: Outcomes, second: Outcomes): Measures & { onlyFirst: number; onlySecond: number; p: number } {
-  const [onlyFirst, onlySecond] = [1, -1].map((sign) => first.correct.filter((right, row) => right - second.correct[row] === sign).length);
+export function pairedMeasures(
+  first: Outcomes,
+  second: Outcomes,
+): Measures & { onlyFirst: number; onlySecond: number; p: number } {
+  const [onlyFirst, onlySecond] = [1, -1].map(
+    (sign) => first.correct.filter((right, row) => right - second.correct[row] === sign).length,
+  );
   const interval = pairedInterval(onlyFirst, onlySecond, first.correct.length);
   return { ...measures([first, second], interval), onlyFirst, onlySecond, p: mcNemar(onlyFirst, onlySecond) };
 }

@@ -86,11 +86,14 @@ export class Catalogue {
   select({ search, label, split, length, flaw }: RowFilter): { rows: Int32Array; facets: Facets } {
     const [labels, splits, bins, flaws] = [this.labels, this.#splits, this.#bins, (this.#flaws ??= this.#findFlaws())];
     const found = search?.trim() ? this.texts.search(search) : undefined;
-    const wantedLabel = label === undefined ? -1 : label === null ? 0 : (this.#codes.get(labelKey(label)) ?? this.#names.length);
+    const wantedLabel =
+      label === undefined ? -1 : label === null ? 0 : (this.#codes.get(labelKey(label)) ?? this.#names.length);
     const wantedSplit = split === undefined ? -1 : SPLIT_CODES.indexOf(split);
     const wantedBin = length === undefined ? -1 : LENGTH_EDGES.findLastIndex((edge) => edge <= length);
     const wantedFlaw = flaw ? 1 << FLAWS.indexOf(flaw) : 0;
-    const [byLabel, bySplit, byBin, byFlaws] = [this.#names.length, SPLIT_CODES.length, LENGTH_EDGES.length, 8].map((size) => new Int32Array(size));
+    const [byLabel, bySplit, byBin, byFlaws] = [this.#names.length, SPLIT_CODES.length, LENGTH_EDGES.length, 8].map(
+      (size) => new Int32Array(size),
+    );
     const rows = new Int32Array(labels.length);
     let count = 0;
     for (let row = 0; row < labels.length; row++) {
@@ -106,15 +109,17 @@ export class Catalogue {
       if ((misses & ~8) === 0) byFlaws[flaws[row]]++;
       if (misses === 0) rows[count++] = row;
     }
-    const counted = <Name>(names: Name[], counts: Int32Array) => names.map((name, code): [Name, number] => [name, counts[code]]).filter(([, rows]) => rows > 0);
+    const counted = <Name>(names: Name[], counts: Int32Array) =>
+      names.map((name, code): [Name, number] => [name, counts[code]]).filter(([, rows]) => rows > 0);
     const withFlaw = (bit: number) => byFlaws.reduce((total, rows, bits) => total + rows * ((bits >> bit) & 1), 0);
     const facets: Facets = {
       labels: counted(this.#names, byLabel).sort((first, second) => second[1] - first[1]),
       splits: counted(SPLIT_CODES, bySplit),
-      lengths: LENGTH_EDGES.map((from, bin): Facets["lengths"][number] => [from, LENGTH_EDGES[bin + 1] ?? null, byBin[bin]]).slice(
-        Math.max(0, byBin.findIndex(Boolean)),
-        byBin.findLastIndex(Boolean) + 1,
-      ),
+      lengths: LENGTH_EDGES.map((from, bin): Facets["lengths"][number] => [
+        from,
+        LENGTH_EDGES[bin + 1] ?? null,
+        byBin[bin],
+      ]).slice(Math.max(0, byBin.findIndex(Boolean)), byBin.findLastIndex(Boolean) + 1),
       flaws: { duplicate: withFlaw(0), leak: withFlaw(1), empty: withFlaw(2) },
     };
     return { rows: rows.subarray(0, count), facets };
@@ -127,7 +132,9 @@ export class Catalogue {
       if (by === "split") return countingSort(rows, (row) => this.#splits[row]);
       if (by === "length") return countingSort(rows, (row) => this.texts.lengths[row]);
       if (by === "label") {
-        const ranks = new Map(["", ...[...this.#codes.keys()].sort()].map((key, rank) => [this.#codes.get(key) ?? 0, rank]));
+        const ranks = new Map(
+          ["", ...[...this.#codes.keys()].sort()].map((key, rank) => [this.#codes.get(key) ?? 0, rank]),
+        );
         return countingSort(rows, (row) => ranks.get(this.labels[row]) as number);
       }
       const isSelected = new Uint8Array(this.texts.rows);
@@ -146,7 +153,11 @@ export class Catalogue {
     }
     return splitsOf.map((_, row) => {
       const seenIn = splitsOf[groups[row]];
-      return Number(sizes[groups[row]] > 1) | (Number((seenIn & (seenIn - 1)) !== 0) << 1) | (Number(lengths[row] === 0) << 2);
+      return (
+        Number(sizes[groups[row]] > 1) |
+        (Number((seenIn & (seenIn - 1)) !== 0) << 1) |
+        (Number(lengths[row] === 0) << 2)
+      );
     });
   }
 }

@@ -5,7 +5,10 @@ import { argMax, range, sum } from "../../numerics/vectors.ts";
 export function stratify(labels: Int32Array, groups: Int32Array, shares: number[], seed: number): Uint8Array {
   const sizes = new Int32Array(groups.length);
   for (const group of groups) sizes[group]++;
-  const firsts = shuffled(range(groups.length).filter((row) => groups[row] === row), createRandom(seed, "splits"));
+  const firsts = shuffled(
+    range(groups.length).filter((row) => groups[row] === row),
+    createRandom(seed, "splits"),
+  );
   const parts = new Uint8Array(groups.length);
   const owed = shares.map(() => 0);
   const total = sum(shares);

@@ -53,7 +53,9 @@ export class TextIndex {
   get order(): Int32Array {
     if (this.#order) return this.#order;
     const keys = this.#chunks.flatMap((chunk) => chunk.split("\n").slice(0, -1));
-    const rows = [...keys.keys()].sort((first, second) => (keys[first] < keys[second] ? -1 : Number(keys[first] > keys[second])));
+    const rows = [...keys.keys()].sort((first, second) =>
+      keys[first] < keys[second] ? -1 : Number(keys[first] > keys[second]),
+    );
     return (this.#order = Int32Array.from(rows));
   }
 }

@@ -24,7 +24,10 @@ const MAX_DECLARED_CHECKS = 1000;
 /** The same rows give the same draw, however the file is sorted. Copies of a known text leave the pool first. */
 export function drawAmong(sheet: Sheet, isKnown: (text: number) => boolean, seed: number): Draw {
   const pool = sheet.present.flatMap((text) => (isKnown(text) ? [] : sheet.rowsOf[text].map(() => text)));
-  const key = digest(seed, pool.map((text) => sheet.keys[text]));
+  const key = digest(
+    seed,
+    pool.map((text) => sheet.keys[text]),
+  );
   return { key, seed, declared: false, order: shuffled(pool, createRandom(key)), next: 0, checks: [], size: 0 };
 }
 

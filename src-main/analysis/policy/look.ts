@@ -35,7 +35,9 @@ export function planLook(
   const share = isLikely || (isFirst && !forecast) ? SHARE_OF_DELTA : SHARE_FOR_A_LONG_SHOT;
   // So few check rows that even with no errors they would show nothing cost nothing.
   const flawless = tiers.rows.map((rows) => Math.round((rows * checkRows) / tiers.poolRows));
-  const canPass = testTiers({ rows: tiers.rows, checked: flawless, wrong: flawless.map(() => 0) }, target).some(({ p }) => p <= share * deltaLeft);
+  const canPass = testTiers({ rows: tiers.rows, checked: flawless, wrong: flawless.map(() => 0) }, target).some(
+    ({ p }) => p <= share * deltaLeft,
+  );
   const deltaSpent = canPass ? share * deltaLeft : 0;
   return ({ confidence, wrong }, withdrawn = []) => {
     const tally = {
@@ -44,7 +46,11 @@ export function planLook(
       wrong: tiers.count(confidence, (_, row) => Number(wrong[row])),
       withdrawn: tiers.count(withdrawn),
     };
-    const tier = laxestCertified(testTiers(tally, target), forecast?.chance ? forecast.starts : USUAL_STARTS, deltaSpent);
+    const tier = laxestCertified(
+      testTiers(tally, target),
+      forecast?.chance ? forecast.starts : USUAL_STARTS,
+      deltaSpent,
+    );
     return { deltaSpent, threshold: tier === undefined ? null : tiers.thresholds[tier] };
   };
 }

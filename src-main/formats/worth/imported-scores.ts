@@ -106,7 +106,10 @@ export async function readImportedScores(
     if (!form) {
       const reader = scoreReader(path, rows, classes);
       // --write-sample calls its column "text", whatever the study's own are called.
-      const isSample = reading.text !== undefined && columnsOf(rows).includes("text") && !columnsOf(rows).includes(reading.text.split(",")[0]);
+      const isSample =
+        reading.text !== undefined &&
+        columnsOf(rows).includes("text") &&
+        !columnsOf(rows).includes(reading.text.split(",")[0]);
       form = { ...reader, text: isSample ? ["text"] : textColumns(path, rows, reading, reader.used) };
     }
     for (const row of rows) {

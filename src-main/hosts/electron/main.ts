@@ -22,8 +22,12 @@ function checkSender({ senderFrame }: IpcMainInvokeEvent): void {
 
 async function openWindow(): Promise<void> {
   protocol.handle(SCHEME, (request) => pageResponse(new URL(request.url).pathname));
-  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) => decide(permission === "clipboard-sanitized-write"));
-  session.defaultSession.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: /^(https?|wss?|file):/.test(url) }));
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
+    decide(permission === "clipboard-sanitized-write"),
+  );
+  session.defaultSession.webRequest.onBeforeRequest(({ url }, decide) =>
+    decide({ cancel: /^(https?|wss?|file):/.test(url) }),
+  );
 
   const window = createWindow((saved) => (saving = saved));
   const send = (name: string, argument?: string) => window.webContents.send("command", name, argument);

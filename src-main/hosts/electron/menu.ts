@@ -2,12 +2,21 @@ import type { MenuItemConstructorOptions } from "electron";
 import { COMMANDS, type CommandName } from "../../../src-shared/commands.ts";
 
 /** The page listens for the keys itself, in a browser too, so the menu only shows them. */
-export function menuTemplate(send: (name: CommandName, argument?: string) => void, recent: string[], isMac: boolean): MenuItemConstructorOptions[] {
+export function menuTemplate(
+  send: (name: CommandName, argument?: string) => void,
+  recent: string[],
+  isMac: boolean,
+): MenuItemConstructorOptions[] {
   const items = (...names: CommandName[]): MenuItemConstructorOptions[] =>
     names.map((name) => {
       const { label, keys } = COMMANDS[name];
       // macOS always registers an accelerator, so there the page leaves the keys to the menu.
-      return { label, accelerator: keys && `CommandOrControl+${keys}`, registerAccelerator: false, click: () => send(name) };
+      return {
+        label,
+        accelerator: keys && `CommandOrControl+${keys}`,
+        registerAccelerator: false,
+        click: () => send(name),
+      };
     });
   const line = { type: "separator" } as const;
   const recents = recent.map((path) => ({ label: path.replaceAll("&", "&&"), click: () => send("workspace", path) }));
@@ -27,7 +36,14 @@ export function menuTemplate(send: (name: CommandName, argument?: string) => voi
     { role: "editMenu" },
     {
       label: "View",
-      submenu: [...items("palette", "system", "light", "dark"), line, { role: "resetZoom" }, { role: "zoomIn" }, { role: "zoomOut" }, { role: "togglefullscreen" }],
+      submenu: [
+        ...items("palette", "system", "light", "dark"),
+        line,
+        { role: "resetZoom" },
+        { role: "zoomIn" },
+        { role: "zoomOut" },
+        { role: "togglefullscreen" },
+      ],
     },
     { label: "Go", submenu: items("back", "forward", "home", "compare", "models", "jobs") },
     { role: "windowMenu" },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BrowserWindow, dialog, screen } from "electron";
-import { packageRoot } from "../../common/paths.ts";
+import { packageRoot, userPath } from "../../common/paths.ts";
 import { changePreferences, readPreferences } from "../../workflows/preferences.ts";
 
 export const PAGE = "credence://workbench/";
@@ -39,7 +39,8 @@ export function createWindow(onSaving: (saved: Promise<void>) => void): BrowserW
   return window;
 }
 
-export async function choosePath(window: BrowserWindow, kind: string, defaultPath: string): Promise<string | undefined> {
+export async function choosePath(window: BrowserWindow, kind: string, suggested: string): Promise<string | undefined> {
+  const defaultPath = suggested ? userPath(suggested) : undefined;
   if (kind === "save") return (await dialog.showSaveDialog(window, { defaultPath })).filePath || undefined;
   // Windows and Linux cannot offer files and folders in one dialog.
   const properties = [kind === "folder" ? "openDirectory" : "openFile", "createDirectory"] as const;

@@ -47,11 +47,18 @@ function createApp(token: string, workspace: string, uploads: Uploads, signal: A
   app.get("/", () => pageResponse("/"));
   app.post("/api/:name", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (context) => {
     const input: unknown = await context.req.json().catch(() => undefined);
-    return context.json(await answer(context.req.param("name"), input, userPath(context.req.query("workspace") ?? workspace), signal));
+    return context.json(
+      await answer(context.req.param("name"), input, userPath(context.req.query("workspace") ?? workspace), signal),
+    );
   });
   app.post("/upload", async (context) => {
     const received = uploads.receive(context.req.query("name") ?? "", context.req.raw.body);
-    return context.json(await received.then((output) => ({ output }), (error: unknown) => ({ failure: toFailure(error) })));
+    return context.json(
+      await received.then(
+        (output) => ({ output }),
+        (error: unknown) => ({ failure: toFailure(error) }),
+      ),
+    );
   });
   return app;
 }
@@ -60,7 +67,7 @@ function createApp(token: string, workspace: string, uploads: Uploads, signal: A
 export async function serveWorkbench(workspace: string, port: number, signal: AbortSignal): Promise<Loopback> {
   const token = randomBytes(32).toString("base64url");
   const uploads = new Uploads();
-const { fetch } = createApp(token, workspace, uploads, signal);
+  const { fetch } = createApp(token, workspace, uploads, signal);
   const server = serve({ fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false }) as Server;
   await once(server, "listening").catch((error: Error) => {
     throw new InputError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`);

@@ -15,14 +15,16 @@ export class Uploads {
   /** `name` may have folders in it. Gives the folder that it is relative to. */
   async receive(name: string, body: AsyncIterable<Uint8Array> | null): Promise<{ root: string }> {
     const parts = name.split("/");
-    if (parts.some((part) => /^\.*$|[\\:\0]/.test(part))) throw new InputError(`${quote(name)} cannot be a file's name. Rename it.`);
+    if (parts.some((part) => /^\.*$|[\\:\0]/.test(part)))
+      throw new InputError(`${quote(name)} cannot be a file's name. Rename it.`);
     const root = await (this.#folder ??= mkdtemp(join(tmpdir(), "credence-")));
     const path = join(root, ...parts);
     await mkdir(dirname(path), { recursive: true });
     await pipeline(async function* () {
       let bytes = 0;
       for await (const chunk of body ?? []) {
-        if ((bytes += chunk.length) > MAX_BYTES) throw new InputError(`A dropped file may have ${byteSize(MAX_BYTES)}. Type its path instead.`);
+        if ((bytes += chunk.length) > MAX_BYTES)
+          throw new InputError(`A dropped file may have ${byteSize(MAX_BYTES)}. Type its path instead.`);
         yield chunk;
       }
     }, createWriteStream(path));

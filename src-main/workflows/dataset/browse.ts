@@ -4,7 +4,15 @@ import type { Split } from "../../common/splits.ts";
 import { startOf } from "../../common/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { changesSince, lastEdit, newestEditId, type Edit } from "../../store/dataset-edits.ts";
-import { datasetAbout, getDataset, rowReader, scanRows, type Dataset, type DatasetAbout, type ShownRow } from "../../store/datasets.ts";
+import {
+  datasetAbout,
+  getDataset,
+  rowReader,
+  scanRows,
+  type Dataset,
+  type DatasetAbout,
+  type ShownRow,
+} from "../../store/datasets.ts";
 import { recall, remember } from "../../store/memos.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
 
@@ -42,7 +50,11 @@ export function catalogueOf(workspace: Workspace, dataset: Dataset): Catalogue {
   }
   const { catalogue } = latest;
   for (const { id, column, positions, after } of changesSince(workspace, dataset.id, latest.editId)) {
-    positions.forEach((row, index) => (column === "label" ? catalogue.setLabel(row, after[index]) : catalogue.setSplit(row, after[index] as Split | null)));
+    positions.forEach((row, index) =>
+      column === "label"
+        ? catalogue.setLabel(row, after[index])
+        : catalogue.setSplit(row, after[index] as Split | null),
+    );
     if (column === "label" && positions.length > 1 && after[0] !== null) catalogue.respell(after[0]);
     latest.editId = id;
   }
@@ -50,25 +62,48 @@ export function catalogueOf(workspace: Workspace, dataset: Dataset): Catalogue {
 }
 
 function pageOf(workspace: Workspace, id: number, positions: number[], total: number): RowPage {
-  const rows = positions.map(rowReader(workspace, id)).map(({ position, split, label, text }) => ({ position, split, label, text: startOf(text, 2000), length: text.length }));
+  const rows = positions
+    .map(rowReader(workspace, id))
+    .map(({ position, split, label, text }) => ({
+      position,
+      split,
+      label,
+      text: startOf(text, 2000),
+      length: text.length,
+    }));
   return { total, pageSize: PAGE_SIZE, rows };
 }
 
 /** What can be shown at once, however large the dataset. */
-export function showDataset(workspace: Workspace, id: number): Dataset & { about: DatasetAbout; lastEdit?: Edit; firstPage: RowPage } {
+export function showDataset(
+  workspace: Workspace,
+  id: number,
+): Dataset & { about: DatasetAbout; lastEdit?: Edit; firstPage: RowPage } {
   const dataset = getDataset(workspace, id);
-  const firstPage = { ...pageOf(workspace, id, range(Math.min(PAGE_SIZE, dataset.rows)), dataset.rows), facets: recall<Facets>(workspace, ["facets", dataset.key]) };
+  const firstPage = {
+    ...pageOf(workspace, id, range(Math.min(PAGE_SIZE, dataset.rows)), dataset.rows),
+    facets: recall<Facets>(workspace, ["facets", dataset.key]),
+  };
   return { ...dataset, about: datasetAbout(workspace, id), lastEdit: lastEdit(workspace, id), firstPage };
 }
 
-export function browseDataset(request: { workspace: string; id: number; filter: RowFilter; sort: RowSort; page: number }): Promise<RowPage> {
+export function browseDataset(request: {
+  workspace: string;
+  id: number;
+  filter: RowFilter;
+  sort: RowSort;
+  page: number;
+}): Promise<RowPage> {
   const { id, filter, sort, page } = request;
   return withWorkspace(request.workspace, async (workspace) => {
     const dataset = getDataset(workspace, id);
     const catalogue = catalogueOf(workspace, dataset);
     const { rows, facets } = catalogue.select(filter);
-    if (Object.values(filter).every((part) => part === undefined)) await remember(workspace, ["facets", dataset.key], () => Promise.resolve(facets));
-    const shown = catalogue.sorted(rows, sort, filter.flaw !== undefined).subarray(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+    if (Object.values(filter).every((part) => part === undefined))
+      await remember(workspace, ["facets", dataset.key], () => Promise.resolve(facets));
+    const shown = catalogue
+      .sorted(rows, sort, filter.flaw !== undefined)
+      .subarray(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
     return { ...pageOf(workspace, id, Array.from(shown), rows.length), facets };
   });
 }

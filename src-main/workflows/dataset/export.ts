@@ -21,43 +21,80 @@ interface ExportRequest {
   filter?: RowFilter;
 }
 
+/** The column that the labels came from or, where there was none or it is not known, a new one. */
+function labelColumnOf(workspace: Workspace, id: number): string {
+  const taken = Object.keys(rowReader(workspace, id)(0).fields);
+  return datasetAbout(workspace, id).label ?? (findColumn(taken, "label") ? "credence_label" : "label");
+}
+
 /** The user's own rows, with the splits and labels as they now are. */
-async function writeRows(workspace: Workspace, dataset: Dataset, filter: RowFilter | undefined, out: string): Promise<number> {
+async function writeRows(
+  workspace: Workspace,
+  dataset: Dataset,
+  filter: RowFilter | undefined,
+  out: string,
+  isForAJob = false,
+): Promise<number> {
   const { id } = dataset;
   const write = tableWriter(out);
   const selected = filter && catalogueOf(workspace, dataset).select(filter).rows;
   if (selected?.length === 0) throw new InputError("No row passes the filter. Clear it, or widen it.");
-  const labelColumn = datasetAbout(workspace, id).label ?? "label";
+  const labelColumn = labelColumnOf(workspace, id);
   const isEdited = newestEditId(workspace, id) > 0;
   const rows = () =>
-    (selected ? selected.values().map(rowReader(workspace, id)) : datasetRows(workspace, id)).map(({ split, label, fields }): Fields => {
-      const row = split ? { split, ...fields } : fields;
-      if (!isEdited) return row;
-      const isRelabelled = cellText(out, { line: 0, fields }, labelColumn) !== label;
-      const splitColumn = findColumn(Object.keys(fields), "split");
-      return { ...row, ...(isRelabelled && { [labelColumn]: label }), ...(split && splitColumn && { [splitColumn]: split }) };
-    });
+    (selected ? selected.values().map(rowReader(workspace, id)) : datasetRows(workspace, id)).map(
+      ({ split, label, fields }): Fields => {
+        const row = split ? { split, ...fields } : fields;
+        if (!isEdited && !isForAJob) return row;
+        const isRelabelled =
+          !Object.hasOwn(fields, labelColumn) || cellText(out, { line: 0, fields }, labelColumn) !== label;
+        const splitColumn = findColumn(Object.keys(fields), "split");
+        return {
+          ...row,
+          ...(isRelabelled && { [labelColumn]: label }),
+          ...(split && splitColumn && { [splitColumn]: split }),
+        };
+      },
+    );
   const columns = /\.(nd)?jsonl?$/i.test(out) ? [] : [...new Set(rows().flatMap((row) => Object.keys(row)))];
   await write({ columns, rows });
   return selected?.length ?? dataset.rows;
 }
 
-export function exportDataset({ workspace: path, id, filter, out }: ExportRequest & { out: string }): Promise<{ out: string; rows: number }> {
+export function exportDataset({
+  workspace: path,
+  id,
+  filter,
+  out,
+}: ExportRequest & { out: string }): Promise<{ out: string; rows: number }> {
   checkIsNew(out);
-  return withWorkspace(path, async (workspace) => ({ out, rows: await writeRows(workspace, getDataset(workspace, id), filter, out) }));
+  return withWorkspace(path, async (workspace) => ({
+    out,
+    rows: await writeRows(workspace, getDataset(workspace, id), filter, out),
+  }));
 }
 
 /** Jobs read files, so a dataset goes to one as a file beside the workspace, with its licence and credit. */
-export function datasetAsFile({ workspace: path, id, filter }: ExportRequest): Promise<{ file: string; text?: string; label?: string }> {
+export function datasetAsFile({
+  workspace: path,
+  id,
+  filter,
+}: ExportRequest): Promise<{ file: string; text?: string; label?: string }> {
   return withWorkspace(path, async (workspace) => {
     const dataset = getDataset(workspace, id);
-    const { text, label, licence, credit } = datasetAbout(workspace, id);
+    const { text, licence, credit } = datasetAbout(workspace, id);
     const folder = join(datasetFolder(path, id), digest(dataset.key, filter).slice(0, 8));
-    const name = [dataset.name, filter?.split].filter(Boolean).join(" ").replace(/[\\/:*?"<>|]/g, "-");
+    const name = [dataset.name, filter?.split]
+      .filter(Boolean)
+      .join(" ")
+      .replace(/[\\/:*?"<>|]/g, "-");
     const file = join(folder, `${name}.jsonl`);
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    if (!existsSync(file)) await writeRows(workspace, dataset, filter, file);
-    await writeJsonFiles([[join(folder, "about.json"), { [name]: { licence: licence || undefined, credit: credit || undefined } }]], []);
-    return { file, text: text?.join(), label };
+    if (!existsSync(file)) await writeRows(workspace, dataset, filter, file, true);
+    await writeJsonFiles(
+      [[join(folder, "about.json"), { [name]: { licence: licence || undefined, credit: credit || undefined } }]],
+      [],
+    );
+    return { file, text: text?.join(), label: labelColumnOf(workspace, id) };
   });
 }

@@ -1,12 +1,19 @@
 import { rm } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, sep } from "node:path";
 import { digest, digestFiles } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
 import { datasetFolder } from "../../common/paths.ts";
 import type { Reporter } from "../../common/progress.ts";
 import type { Split } from "../../common/splits.ts";
 import { startOf } from "../../common/wording.ts";
-import { chooseColumns, findSource, headerHints, readLabelledTexts, type Columns, type ReadingOptions } from "../../formats/labelled-texts.ts";
+import {
+  chooseColumns,
+  findSource,
+  headerHints,
+  readLabelledTexts,
+  type Columns,
+  type ReadingOptions,
+} from "../../formats/labelled-texts.ts";
 import { columnsOf } from "../../formats/tables/columns.ts";
 import { readTable } from "../../formats/tables/read.ts";
 import {
@@ -16,6 +23,7 @@ import {
   completeDataset,
   findDataset,
   getDataset,
+  listDatasets,
   removeDataset,
   type Dataset,
 } from "../../store/datasets.ts";
@@ -38,7 +46,9 @@ export async function importDataset(request: ImportRequest, reporter: Reporter):
     const id = beginDataset(workspace, key, source.name, source.path);
     let done = 0;
     try {
-      for await (const rows of readLabelledTexts(source, request, reporter.note, ({ text, label }) => addAbout(workspace, id, { text, label }))) {
+      for await (const rows of readLabelledTexts(source, request, reporter.note, ({ text, label }) =>
+        addAbout(workspace, id, { text, label }),
+      )) {
         addDatasetRows(workspace, id, done, rows);
         reporter.progress({ stage: `Reading ${source.name}`, done: (done += rows.length), total: null, unit: "rows" });
       }
@@ -66,7 +76,8 @@ export async function previewSource(request: Omit<ImportRequest, "workspace">): 
   const [{ path }] = files;
   for await (const sample of readTable(path, { ...request, headerHints: headerHints(request) })) {
     const columns = columnsOf(sample);
-    const shown = (cell: unknown) => startOf(typeof cell === "string" ? cell : JSON.stringify(cell ?? undefined) ?? "", 200);
+    const shown = (cell: unknown) =>
+      startOf(typeof cell === "string" ? cell : (JSON.stringify(cell ?? undefined) ?? ""), 200);
     const table = {
       files: files.map(({ path, split }) => ({ name: basename(path), split })),
       columns,
@@ -85,8 +96,10 @@ export async function previewSource(request: Omit<ImportRequest, "workspace">): 
 export function deleteDataset({ workspace: path, id }: { workspace: string; id: number }): Promise<Dataset> {
   return withWorkspace(path, async (workspace) => {
     const dataset = getDataset(workspace, id);
-    removeDataset(workspace, id);
- await rm(datasetFolder(path, id), { recursive: true, force: true });
+    // A build reads its file back in as another dataset.
+    const copies = listDatasets(workspace).filter(({ origin }) => origin.startsWith(datasetFolder(path, id) + sep));
+    for (const each of [dataset, ...copies]) removeDataset(workspace, each.id);
+    await rm(datasetFolder(path, id), { recursive: true, force: true });
     return dataset;
   });
 }

@@ -111,9 +111,16 @@ export function certify(
   // A larger look that no one has begun gives way, where the last one's check rows can answer a new question.
   const earlier = looks.findLast(({ drawKey }) => drawKey === draw.key)?.checks.map(([text]) => text) ?? [];
   const wasChecked = new Set(earlier);
-  const isUntouched = earlier.length > 0 && draw.size > earlier.length && roles.checks.every((text) => wasChecked.has(text) || !sheet.isAnswered(text));
+  const isUntouched =
+    earlier.length > 0 &&
+    draw.size > earlier.length &&
+    roles.checks.every((text) => wasChecked.has(text) || !sheet.isAnswered(text));
   if (isUntouched && (request.check !== undefined || isNewLook(standing, sheet, earlier, trainingLabels)))
-    draw = { ...draw, size: earlier.length, checks: draw.checks.filter((text) => wasChecked.has(text)).slice(0, earlier.length) };
+    draw = {
+      ...draw,
+      size: earlier.length,
+      checks: draw.checks.filter((text) => wasChecked.has(text)).slice(0, earlier.length),
+    };
   if (request.check !== undefined) {
     const isStarted = roles.unanswered.length < roles.checks.length;
     if (isStarted && request.check < draw.size)
@@ -142,7 +149,12 @@ export function certify(
     roles.open.some(Boolean) &&
     isNewLook(standing, sheet, roles.checks, trainingLabels)
   ) {
-    const take = planLook(tiers, roles.checks.length, { target, deltaLeft: delta - deltaSpent, isFirst: deltaSpent === 0, evidence });
+    const take = planLook(tiers, roles.checks.length, {
+      target,
+      deltaLeft: delta - deltaSpent,
+      isFirst: deltaSpent === 0,
+      evidence,
+    });
     const outcome = take(
       checkEvidence(sheet, guesses, roles.checks),
       roles.withdrawn.map((text) => guesses.confidence[text]),

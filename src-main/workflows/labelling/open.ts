@@ -28,7 +28,8 @@ export function readingsOf({ picks, confidence, familiarity }: Guesses, texts: n
 /** Why the given labels cannot stand as a random sample, if the file says so. It can never say that they are one. */
 async function objectionTo(draw: Draw, request: GuessRequest): Promise<string | undefined> {
   const { answers, rows } = request.sheet;
-  if (answers.size > 0 || rows.some(({ mark }) => mark !== null)) return "some may have been picked, or given with guesses in view. Declare it of your own file";
+  if (answers.size > 0 || rows.some(({ mark }) => mark !== null))
+    return "some may have been picked, or given with guesses in view. Declare it of your own file";
   const { training } = new Roles(request.sheet, draw);
   if (training.length + draw.checks.length < MIN_DECLARED_LABELS)
     return `there are fewer than ${MIN_DECLARED_LABELS} of them`;

@@ -41,7 +41,9 @@ async function canReplace(workspace: Workspace, path: string, { form, rows }: La
   const lost = there?.rows.filter((row) => row.label !== null && !known.has(pairOf(row))) ?? [];
   // An untouched output of another file is no loss, but one of this file with more labels may be all that holds them.
   if (wasWritten) return !lost.some(({ text }) => texts.has(copyKey(text)));
-  return there?.isOurs === true && there.form.columns.every((column) => form.columns.includes(column)) && lost.length === 0;
+  return (
+    there?.isOurs === true && there.form.columns.every((column) => form.columns.includes(column)) && lost.length === 0
+  );
 }
 
 /** An output may replace an earlier one, but never an input, someone else's file, or labels that are only there. */
@@ -69,17 +71,29 @@ async function write(workspace: Workspace, path: string, table: Table): Promise<
 }
 
 /** Each row's decision, with a person's label or else the guess. A check row shows neither. */
-export function shownOutcomes(sheet: Sheet, outcomes: RowOutcome[], { classes, picks, confidence }: Guesses): StoredOutcome[] {
+export function shownOutcomes(
+  sheet: Sheet,
+  outcomes: RowOutcome[],
+  { classes, picks, confidence }: Guesses,
+): StoredOutcome[] {
   const spellings = new Map(classes.map((name) => [labelKey(name), name]));
   return outcomes.map(({ decision, known }, row) => {
     const { text } = sheet.rows[row];
     if (known !== undefined) return [decision, spellings.get(labelKey(known)) ?? known, 1];
-    return decision === "check" || text === null || text >= picks.length ? [decision, null, null] : [decision, classes[picks[text]], confidence[text]];
+    return decision === "check" || text === null || text >= picks.length
+      ? [decision, null, null]
+      : [decision, classes[picks[text]], confidence[text]];
   });
 }
 
 /** The user's rows, with `predicted`, `confidence` and `decision` after them. */
-export function writeLabelled(workspace: Workspace, path: string, { id, form }: Labelling, outcomes: RowOutcome[], shown: StoredOutcome[]): Promise<void> {
+export function writeLabelled(
+  workspace: Workspace,
+  path: string,
+  { id, form }: Labelling,
+  outcomes: RowOutcome[],
+  shown: StoredOutcome[],
+): Promise<void> {
   const [predicted, confidence, decision] = ADDED.map((name) => form.prefix + name);
   const rows = () =>
     labellingFields(workspace, id).map((fields, row) => ({
@@ -89,7 +103,11 @@ export function writeLabelled(workspace: Workspace, path: string, { id, form }: 
       [confidence]: shown[row][2],
       [decision]: shown[row][0],
     }));
-  return write(workspace, path, { columns: [...form.columns, predicted, confidence, decision], rows, dialect: form.dialect });
+  return write(workspace, path, {
+    columns: [...form.columns, predicted, confidence, decision],
+    rows,
+    dialect: form.dialect,
+  });
 }
 
 /** One row for each of these texts, with an empty label. */

@@ -46,19 +46,28 @@ export interface LabellingSource
 /** Two files of like labels are one labelling where this share of the texts of each stand in the other. */
 const SAME_FILE = 0.8;
 
-function findLabelling(workspace: Workspace, { form, rows }: SheetFile, keys: Set<string>, classes: string[] | undefined): Labelling | undefined {
+function findLabelling(
+  workspace: Workspace,
+  { form, rows }: SheetFile,
+  keys: Set<string>,
+  classes: string[] | undefined,
+): Labelling | undefined {
   const labels = new Set((classes ?? rows.flatMap(({ label }) => label ?? [])).map(labelKey));
-  const isSameTask = (known: string[]) => 2 * known.filter((name) => labels.has(labelKey(name))).length >= Math.min(known.length, labels.size);
+  const isSameTask = (known: string[]) =>
+    2 * known.filter((name) => labels.has(labelKey(name))).length >= Math.min(known.length, labels.size);
   return labellingsSized(workspace, SAME_FILE * keys.size, keys.size / SAME_FILE).find(
     (known) =>
       columnKey(known.form.label) === columnKey(form.label) &&
- isSameTask(known.summary?.classes ?? []) &&
+      isSameTask(known.summary?.classes ?? []) &&
       labellingTexts(workspace, known.id).filter((text) => keys.has(copyKey(text))).length >= SAME_FILE * keys.size,
   );
 }
 
 /** What the command says, over what an output of Credence was made with, over the defaults. */
-async function statedSettings(workspace: Workspace, source: LabellingSource): Promise<{ stated: Partial<LabellingSettings>; classes: string[] | undefined }> {
+async function statedSettings(
+  workspace: Workspace,
+  source: LabellingSource,
+): Promise<{ stated: Partial<LabellingSettings>; classes: string[] | undefined }> {
   const { none, encoder, target, delta, seed, labelsAreRandom } = source;
   const descriptions = source.descriptions === undefined ? undefined : await readDescriptions(source.descriptions);
   const options = source.options === undefined ? undefined : await readOptionList(source.options);
@@ -82,8 +91,10 @@ async function statedSettings(workspace: Workspace, source: LabellingSource): Pr
     labelsAreRandom,
     policy: policy?.name,
   };
-  const given = Object.entries(stated).filter(([name, value]) => value !== undefined || (name === "policy" && source.policy === false));
- return { stated: Object.fromEntries(given), classes: options ?? policy?.classes };
+  const given = Object.entries(stated).filter(
+    ([name, value]) => value !== undefined || (name === "policy" && source.policy === false),
+  );
+  return { stated: Object.fromEntries(given), classes: options ?? policy?.classes };
 }
 
 /** A slip in a check row counts as a wrong answer, and so would cost part of the promise unseen. */
@@ -118,7 +129,12 @@ export function readForLabelling(
       throw new InputError(`${source.file} has no text in ${quoteAll(form.text)}. Name the column with --text.`);
 
     const known = findLabelling(workspace, file, distinct, classes);
-    const answered = known ? [...currentAnswers(workspace, known.id)].map(([text, label]) => ({ text: textNumbered(workspace, known.id, text) as string, label })) : [];
+    const answered = known
+      ? [...currentAnswers(workspace, known.id)].map(([text, label]) => ({
+          text: textNumbered(workspace, known.id, text) as string,
+          label,
+        }))
+      : [];
     const inputs = [source.file, source.answers, source.options, source.descriptions, source.policy || undefined];
     await checkOutputs(workspace, source, inputs, { form, rows: [...file.rows, ...returned, ...answered] });
     for (const path of [source.file, source.answers ?? []].flat()) await rememberFile(workspace, path, "read");
@@ -130,7 +146,8 @@ export function readForLabelling(
         target,
         delta,
         seed,
-        ...(isOurs && known?.settings), labelsAreRandom: false,
+        ...(isOurs && known?.settings),
+        labelsAreRandom: false,
         ...stated,
       };
       checkLabelsAreOptions(source.file, file.rows, settings);
@@ -158,7 +175,13 @@ export function readForLabelling(
       const lookedAt = known
         ? (readLooks(workspace, known.id).find(({ drawKey }) => drawKey === stored?.key)?.checks.length ?? 0)
         : 0;
-      const draw = drawToKeep(stored, sheet, settings.seed, settings.labelsAreRandom || (isOurs && stored?.declared === true), lookedAt);
+      const draw = drawToKeep(
+        stored,
+        sheet,
+        settings.seed,
+        settings.labelsAreRandom || (isOurs && stored?.declared === true),
+        lookedAt,
+      );
       const unknownChecks = draw ? 0 : rows.filter(({ mark, label }) => mark === "check" && label !== null).length;
       if (unknownChecks > 0)
         reporter.note(

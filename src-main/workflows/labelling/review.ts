@@ -37,7 +37,12 @@ export function showLabelling(
 ): LabellingSummary & { origin: string; takesNewLabels: boolean; report: Report } {
   const { summary, origin, settings } = getLabelling(workspace, id);
   if (!summary) throw new InputError(`Labelling ${id} has no result yet. Run label on ${origin} again.`);
-  return { ...summary, origin, takesNewLabels: !settings.options && !settings.policy, report: labellingReport(summary) };
+  return {
+    ...summary,
+    origin,
+    takesNewLabels: !settings.options && !settings.policy,
+    report: labellingReport(summary),
+  };
 }
 
 /** A few small queries, so that the next text never waits for a fit. */

@@ -15,7 +15,7 @@ function sourceOptions(command: Command): Command {
     .option("--application-data-path <prefix>", "the scores to report on")
     .option("--estimation-run <id>", "a stored run to fit on", toNumber)
     .option("--application-run <id>", "a stored run to report on", toNumber)
-.option("--halves", "fit on a random half of the application rows and report on the other, as the window does");
+    .option("--halves", "fit on a random half of the application rows and report on the other, as the window does");
   return orderOptions(command)
     .option("--num-options <n>", "the n cyclic shifts (default: the orders that are found)", toNumber)
     .option("--result-path <file>", "write the result as JSON");

@@ -84,19 +84,26 @@ export function addStoredCommands(program: Command): void {
     calibrationText,
   );
   bind(
-    subcommand(runs, "compare", "measure several on their shared rows, and pair the first with each other", "runs compare 1 2").argument(
-      "<ids...>",
-      'see "credence runs list"',
-      (id, earlier: number[] = []) => [...earlier, toNumber(id)],
-    ),
+    subcommand(
+      runs,
+      "compare",
+      "measure several on their shared rows, and pair the first with each other",
+      "runs compare 1 2",
+    ).argument("<ids...>", 'see "credence runs list"', (id, earlier: number[] = []) => [...earlier, toNumber(id)]),
     "runs.compare",
     ({ report }) => reportText(report),
   );
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
 
-  const questions = program.command("questions").description('the questions saved in the window, for "score --question"');
+  const questions = program
+    .command("questions")
+    .description('the questions saved in the window, for "score --question"');
   bind(subcommand(questions, "list", "list them", "questions list"), "questions.list", (output) =>
-    listText("questions", ["name", "options", "instruction"], output.questions.map(({ name, options, instruction }) => [name, options.length, instruction])),
+    listText(
+      "questions",
+      ["name", "options", "instruction"],
+      output.questions.map(({ name, options, instruction }) => [name, options.length, instruction]),
+    ),
   );
 
   const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");
