@@ -33,9 +33,9 @@ const MAX_MARKS = 100;
 /** The bars and points that lead to rows, for the keyboard. */
 const marks = computed(() => {
   const categories = (option.xAxis as { data?: string[] }).data;
-  const all = [option.series ?? []].flat() as { name?: string; silent?: boolean; symbol?: string; data: unknown[] }[];
+  const all = [option.series ?? []].flat() as { name?: string; silent?: boolean; symbol?: string; data?: unknown[] }[];
   const placeOf = (mark: unknown) => Number(((mark as { value?: number[] }).value ?? (mark as number[]))[0]).toFixed(2);
-  const entries = all.flatMap(({ name, silent, symbol, data }, series) =>
+  const entries = all.flatMap(({ name, silent, symbol, data = [] }, series) =>
     !onPick || silent || symbol === "none" || data.length > MAX_MARKS
       ? []
       : data.map((mark, index) => [

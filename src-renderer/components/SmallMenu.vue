@@ -1,9 +1,13 @@
 <script setup lang="ts" generic="Key extends string">
-import { NButton, NDropdown } from "naive-ui";
-import { ref } from "vue";
+import { NButton, NDropdown, type DropdownOption } from "naive-ui";
+import { computed, ref } from "vue";
 import { useAttempts } from "../attempt.ts";
 
-const { choose, text = "Export" } = defineProps<{
+const {
+  items,
+  choose,
+  text = "Export",
+} = defineProps<{
   label: string;
   text?: string;
   items: Record<Key, string>;
@@ -12,6 +16,7 @@ const { choose, text = "Export" } = defineProps<{
 
 /** While it is open, Enter chooses from the menu, and must not press the button again. */
 const isOpen = ref(false);
+const options = computed((): DropdownOption[] => Object.entries<string>(items).map(([key, label]) => ({ key, label })));
 const { error, attempt } = useAttempts();
 </script>
 
@@ -24,7 +29,7 @@ const { error, attempt } = useAttempts();
       scrollable
       style="max-height: 320px"
       placement="bottom-end"
-      :options="Object.entries<string>(items).map(([key, label]) => ({ key, label }))"
+      :options="options"
       @select="attempt(async () => choose($event))"
     >
       <NButton

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NAlert, NButton, NModal } from "naive-ui";
+import { NAlert, NButton, NCard, NModal } from "naive-ui";
 import { useAttempts } from "../attempt.ts";
 
 const {
@@ -24,31 +24,34 @@ async function onSubmit(): Promise<void> {
 </script>
 
 <template>
-  <NModal
-    show
-    preset="card"
-    :title="title"
-    :aria-label="title"
-    :style="{ width: `${width}px` }"
-    :mask-closable="false"
-    @update:show="emit('close')"
-  >
-    <form @submit.prevent="onSubmit">
-      <slot />
-      <div class="stack end">
-        <NAlert v-if="error" type="error">{{ error }}</NAlert>
-        <div class="row">
-          <NButton @click="emit('close')">Cancel</NButton>
-          <NButton :type="isDestructive ? 'error' : 'primary'" attr-type="submit" :disabled="!ready" :loading="busy">{{
-            action
-          }}</NButton>
+  <NModal show :mask-closable="false" @update:show="emit('close')">
+    <NCard role="dialog" aria-modal="true" :aria-label="title" :bordered="false" :style="{ width: `${width}px` }">
+      <form @submit.prevent="onSubmit">
+        <h2>{{ title }}</h2>
+        <slot />
+        <div class="stack end">
+          <NAlert v-if="error" type="error">{{ error }}</NAlert>
+          <div class="row">
+            <NButton @click="emit('close')">Cancel</NButton>
+            <NButton
+              :type="isDestructive ? 'error' : 'primary'"
+              attr-type="submit"
+              :disabled="!ready"
+              :loading="busy"
+              >{{ action }}</NButton
+            >
+          </div>
         </div>
-      </div>
-    </form>
+      </form></NCard
+    >
   </NModal>
 </template>
 
 <style scoped>
+h2 {
+  margin: 0 0 18px;
+  font-size: 18px;
+}
 .end {
   margin-top: 20px;
 }

@@ -18,7 +18,7 @@ defineProps<{ list: List }>();
         :aria-label="COMMANDS[list.command].label"
         :title="COMMANDS[list.command].label"
         @click="runCommand(list.command)"
-        >＋</NButton
+        ><span style="font-size: 18px">+</span></NButton
       >
     </div>
     <a

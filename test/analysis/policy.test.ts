@@ -97,10 +97,11 @@ describe("the certificate", () => {
 
 describe("the forecast", () => {
   const tiers = new Tiers(range(5000).map((row) => 1 - 0.3 * (row / 5000) ** 3));
-  const errors = expectedErrors(tiers, NO_EVIDENCE);
+  const confidence = range(600).map((row) => 1 - 0.3 * (row / 600) ** 3);
+  const errors = expectedErrors(tiers, { confidence, wrong: confidence.map((sure, row) => (row * 0.618) % 1 > sure) });
 
   test("asks for a size at which a promise is likely, and for more at a stricter target", () => {
-    const [usual, strict] = [0.95, 0.99].map((target) => sizeForPromise(tiers, errors, target, 0.08));
+    const [usual, strict] = [0.95, 0.97].map((target) => sizeForPromise(tiers, errors, target, 0.08));
     expect(forecastLook(tiers, errors, usual, 0.95, 0.08).chance).toBeGreaterThan(0.9);
     expect(strict).toBeGreaterThan(usual);
   });

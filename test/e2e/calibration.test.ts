@@ -13,7 +13,7 @@ async function startBuild(page, source, out) {
   await page.getByLabel("Source 1", { exact: true }).fill(source);
   await page.getByLabel("Teacher").fill(modelFile());
   await page.getByLabel("Teacher").press("Tab");
-  await page.getByText("nothing to download").waitFor();
+  await page.getByText("On this machine: nothing to download").waitFor();
   for (const [split, rows] of Object.entries({ Train: 0, Validation: 50, Test: 40 }))
     await page.getByLabel(`${split} rows`, { exact: true }).fill(String(rows));
   await page.getByLabel("Output folder").fill(out);

@@ -19,7 +19,7 @@ journey("a file is labelled, reviewed by keyboard until it is certified, and exp
   await page.getByLabel("Table of texts").fill(file);
   await page.getByLabel("Accuracy to promise").fill("85");
   await page.getByRole("button", { name: "Start labelling" }).click();
-  await page.getByText(/Forecast: a \d+% chance of a promise/).waitFor();
+  await page.getByText(/Forecast: the chance of a promise is \d+%/).waitFor();
   await page.getByRole("button", { name: "Start reviewing" }).click();
 
   const shown = page.locator("blockquote");
@@ -44,7 +44,7 @@ journey("a file is labelled, reviewed by keyboard until it is certified, and exp
   expect(new Set(turns.map(({ isBlind }) => isBlind))).toEqual(new Set([true, false]));
   expect((await credenceJson(["labellings", "show", 1, "--workspace", workspace])).looks).toBe(1);
 
-  await page.getByRole("button", { name: "Export the table" }).click();
+  await page.getByRole("button", { name: "Export the table", exact: true }).click();
   await page.getByRole("button", { name: "Save", exact: true }).click();
   await page.getByText(/^Wrote /).waitFor();
   const table = readCsv(join(folder, "tickets-labelled.csv")).map(plain);

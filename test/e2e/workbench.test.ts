@@ -137,9 +137,11 @@ journey(
       .getByRole("img", { name: /^Reliability.*choice/ })
       .locator("path[transform]")
       .last();
-    await point.hover();
+    // Once the tooltip shows, it is the last shape.
+    const { x, y, width, height } = await point.scrollIntoViewIfNeeded().then(() => point.boundingBox());
+    await page.mouse.move(x + width / 2, y + height / 2);
     const rows = /(\d+) rows/.exec(await page.getByText(/^calibrated, \d+ rows/).textContent())[1];
-    await point.click();
+    await page.mouse.click(x + width / 2, y + height / 2);
     await page.getByRole("dialog").getByText(`${rows} in all`).waitFor();
     await page.keyboard.press("Escape");
     await page.getByRole("dialog").waitFor({ state: "detached" });

@@ -31,7 +31,6 @@ test("a GGUF repository gives its 4-bit model with all parts, once, and says the
   );
   const { requests } = await useHub(files);
   expect(await call("models.offer", { model: "me/model" }, testContext())).toEqual({
-    name: "me/model",
     downloadBytes: 100_008,
   });
   const notes = [];

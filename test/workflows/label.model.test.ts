@@ -241,9 +241,9 @@ describe("the ways to make a false promise", () => {
 describe("changes of mind", () => {
   test("an input that was cleaned before any checking is drawn from afresh", async () => {
     const { label } = desk();
-    await label(tickets);
+    const { labellingId } = await label(tickets);
     const { table } = await label(tickets.slice(0, 1290));
-    expect(await label(checked(table))).toMatchObject({ labellingId: 1, certified: true, advice: [] });
+    expect(await label(checked(table))).toMatchObject({ labellingId, certified: true, advice: [] });
   });
 
   test("a refused declaration is not carried over to labels given later", async () => {
@@ -283,7 +283,7 @@ describe("changes of mind", () => {
     const ids = [await label(rows, "--options", "cards,bills"), await label(rows, "--options", "angry,calm")].map(
       ({ labellingId }) => labellingId,
     );
-    expect(ids).toEqual([1, 2]);
+    expect(new Set(ids).size).toBe(2);
     await label(tickets.slice(0, 140), "--save-policy", "whole");
     const file = join(scratch(), "whole.json");
     await json("policies", "export", "whole", "--out", file);

@@ -26,8 +26,9 @@ const DOUBT = 2.5;
 /** No errors among a few sure rows does not mean that there are none, so this many more are supposed. */
 const UNSEEN_ERRORS = 1.2;
 
+/** A little is always kept for the whole pool, in case the errors are few but not where the confidence says. */
 const CANDIDATE_STARTS = [0.06, 0.1, 0.16, 0.24, 0.34, 0.46, 0.6, 0.76].map(
-  (middle): Starts => [[0.6 * middle, 0.2], [middle, 0.6], [1.3 * middle, 0.2]], // prettier-ignore
+  (middle): Starts => [[0.6 * middle, 0.2], [middle, 0.56], [1.3 * middle, 0.2], [1, 0.04]], // prettier-ignore
 );
 
 const SIZES = [50, 100, 150, 200, 300, 400, 600, 800, 1000];

@@ -88,7 +88,7 @@ function outlookText({ nextLook }: LabellingSummary): string[] {
   const { chance, accepted, with100MoreChecks, with100MoreLabels } = forecast;
   const more = `${percent(with100MoreLabels)} with 100 more training labels, or ${percent(with100MoreChecks)} with 100 more check rows`;
   return [
-    `${look} Forecast: a ${percent(chance)} chance of a promise, and about ${percent(accepted)} of the unlabelled rows accepted; ${more}.`,
+    `${look} Forecast: the chance of a promise is ${percent(chance)}, with about ${percent(accepted)} of the unlabelled rows accepted; ${more}.`,
   ];
 }
 

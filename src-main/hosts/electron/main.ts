@@ -29,7 +29,7 @@ async function openWindow(): Promise<void> {
     decide({ cancel: /^(https?|wss?|file):/.test(url) }),
   );
 
-  const window = createWindow((saved) => (saving = saved));
+  const window = createWindow((saved) => void (saving = saved));
   const send = (name: string, argument?: string) => window.webContents.send("command", name, argument);
   ipcMain.handle("call", (event, name: string, input: unknown, chosen: string | null) => {
     checkSender(event);

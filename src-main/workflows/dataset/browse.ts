@@ -62,15 +62,13 @@ export function catalogueOf(workspace: Workspace, dataset: Dataset): Catalogue {
 }
 
 function pageOf(workspace: Workspace, id: number, positions: number[], total: number): RowPage {
-  const rows = positions
-    .map(rowReader(workspace, id))
-    .map(({ position, split, label, text }) => ({
-      position,
-      split,
-      label,
-      text: startOf(text, 2000),
-      length: text.length,
-    }));
+  const rows = positions.map(rowReader(workspace, id)).map(({ position, split, label, text }) => ({
+    position,
+    split,
+    label,
+    text: startOf(text, 2000),
+    length: text.length,
+  }));
   return { total, pageSize: PAGE_SIZE, rows };
 }
 
