@@ -3,7 +3,7 @@ import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import { joinPrefix, splitPrefix, userPath } from "../common/paths.ts";
-import { isServerAddress } from "../models/model-name.ts";
+import { isServerAddress, serverAddresses } from "../models/model-name.ts";
 import type { JobContext } from "../workflows/job.ts";
 
 /** What a host gives to every call. */
@@ -47,13 +47,8 @@ export const reading = {
   sheet: words.optional(),
 };
 
-/** A job's parameters are stored, so an address may hold no secret. */
 export const model = nameOrPath.superRefine((given) => {
-  const address = isServerAddress(given) ? URL.parse(given) : undefined;
-  if (address === null || address?.username || address?.password || address?.search)
-    throw new InputError(
-      `A model's address is written as http://host:8000 or http://host:8000#name, with no password or query. Put its key in ${DEFAULTS.keyEnv}.`,
-    );
+  if (isServerAddress(given)) serverAddresses(given);
 });
 export const keyEnv = z.string().superRefine((given) => {
   if (!/^[A-Z_][A-Z\d_]*$/.test(given))
@@ -70,6 +65,6 @@ export const teacher = {
   kvBudget: z.number().positive().optional(),
   context: z.int().min(64).optional(),
   keyEnv: keyEnv.optional(),
-  concurrency: z.int().min(1).max(256).optional(),
+  concurrency: z.int().min(1).max(1024).optional(),
   timeout: z.number().positive().max(3600).optional(),
 };

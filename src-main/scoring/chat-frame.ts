@@ -21,15 +21,25 @@ function fixedDate(format: string): string {
   return format.replace(/%(.)/g, (_, code: string) => parts[code] ?? "00");
 }
 
-export function chatFrame({ source, bos, eos }: ChatTemplate, system: string): ChatFrame {
+/** Some templates refuse a system message, and some drop it without a word: the second chat is for those. */
+export function chatsToFrame(system: string): { role: string; content: string }[][] {
   const apart = [
     { role: "system", content: system },
     { role: "user", content: MESSAGE },
   ];
-  // Some templates refuse a system message, and some drop it without a word.
-  const folded = [{ role: "user", content: `${system}\n\n${MESSAGE}` }];
+  return [apart, [{ role: "user", content: `${system}\n\n${MESSAGE}` }]];
+}
+
+/** The frame of one of those chats, if it was rendered whole. */
+export function frameOf(rendered: string, system: string): ChatFrame | undefined {
+  const [before, ...rest] = rendered.split(MESSAGE);
+  if (rest.length !== 1 || !before.includes(system)) return undefined;
+  return { before, after: rest[0].replace(/<think>\s*$/, "<think>\n\n</think>\n\n") };
+}
+
+export function chatFrame({ source, bos, eos }: ChatTemplate, system: string): ChatFrame {
   let problem = "it leaves out the message";
-  for (const messages of [apart, folded]) {
+  for (const messages of chatsToFrame(system)) {
     try {
       const template = new Template(source.replaceAll("strftime_now", "fixed_date"));
       const variables = {
@@ -40,9 +50,8 @@ export function chatFrame({ source, bos, eos }: ChatTemplate, system: string): C
         enable_thinking: false,
         fixed_date: fixedDate,
       };
-      const [before, ...rest] = template.render(variables).split(MESSAGE);
-      if (rest.length === 1 && before.includes(system))
-        return { before, after: rest[0].replace(/<think>\s*$/, "<think>\n\n</think>\n\n") };
+      const frame = frameOf(template.render(variables), system);
+      if (frame) return frame;
     } catch (error) {
       problem = (error as Error).message;
     }

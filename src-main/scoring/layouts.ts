@@ -1,5 +1,6 @@
+import type { ChatFrame } from "./chat-frame.ts";
 import { LETTERS } from "./letters.ts";
-import type { Question, Readout } from "./scorer.ts";
+import type { PromptStyle, Question, Readout } from "./scorer.ts";
 
 /** Where a question's parts stand in a chat. */
 export interface Layout {
@@ -27,7 +28,11 @@ export const LAYOUTS: Record<Readout, Layout> = {
     system: "You answer multiple-choice questions. Reply with the letter of the best option and nothing else.",
     message: (question) => {
       const lettered = described(question).map((option, index) => `${LETTERS[index]}. ${option}`);
-      return `${question.instruction}\n\nText: ${question.text}\n\n${lettered.join("\n")}`;
+      const { instruction, text, textFirstFrom = Infinity } = question;
+      // Whichever comes first is cached: the instruction for all texts, or a text for all its questions.
+      const parts = [instruction, `Text: ${text}`];
+      if (text.length > Math.max(textFirstFrom, instruction.length)) parts.reverse();
+      return [...parts, lettered.join("\n")].join("\n\n");
     },
     opening: () => "",
   },
@@ -45,3 +50,15 @@ export const LAYOUTS: Record<Readout, Layout> = {
       ].join("\n\n"),
   },
 };
+
+/** `asText` is put to all that the user wrote. */
+export function renderPrompt(
+  frames: Record<Readout, ChatFrame>,
+  asText: (text: string) => string,
+  question: Question,
+  { readout, prefill }: PromptStyle,
+): string {
+  const { before, after } = frames[readout];
+  const { message, opening } = LAYOUTS[readout];
+  return before + asText(message(question)) + after + prefill + asText(opening(question));
+}

@@ -17,6 +17,8 @@ export interface TeacherSettings {
   kvBudget?: number;
   /** The most tokens that one prompt may take. */
   context?: number;
+  /** It will be asked all kinds of questions, a few at a time. */
+  isServing?: boolean;
 }
 
 /** A CPU is kept busy by one prompt, so more sequences only put off saving. A GPU needs many. */
@@ -109,6 +111,7 @@ export async function loadTeacher(local: LocalModel, settings: TeacherSettings):
       model,
       budget,
       contextLimit,
+      keepsContext: settings.isServing ?? false,
       backend: backendLabel(model.gpuLayers > 0 ? backend : { ...backend, name: "cpu" }),
       prompts: new PromptWriter(frames, tokenizerOf(model, ggml.tokens), contextLimit - 1),
       thinkingSkips: thinkingSkips(template, frames.letters),

@@ -1,6 +1,6 @@
 import { DEFAULTS } from "../common/defaults.ts";
 import { argMax } from "../numerics/vectors.ts";
-import type { Teacher } from "./teacher.ts";
+import type { Reader, Request } from "./scorer.ts";
 
 const probe = (text: string, options: string[], gold: number) => ({
   question: { instruction: DEFAULTS.instruction, text, options },
@@ -23,12 +23,15 @@ const PROBES = [
  * Picks the opening of the answer under which the model puts the most probability on the right letters. That rewards
  * both answering with a letter and answering well, and it uses none of the user's rows.
  */
-export async function choosePrefill(teacher: Teacher, signal: AbortSignal): Promise<string> {
+export async function choosePrefill<Written extends Request>(
+  teacher: Reader<Written>,
+  signal: AbortSignal,
+): Promise<string> {
   const candidates = ["", ...teacher.thinkingSkips].flatMap((skip) => [skip, `${skip}Answer:`]);
   const chances = candidates.map(() => 0);
-  const chains = PROBES.map(({ question, gold }) =>
-    candidates.map((prefill, candidate) => ({
-      prompt: teacher.prompts.write(question, { readout: "letters", prefill }),
+  const chains = await Array.fromAsync(PROBES, ({ question, gold }) =>
+    Array.fromAsync(candidates, async (prefill, candidate) => ({
+      prompt: await teacher.prompts.write(question, { readout: "letters", prefill }),
       candidate,
       gold,
     })),

@@ -2,13 +2,14 @@ import { InputError } from "../common/errors.ts";
 import { startOf } from "../common/wording.ts";
 import type { ChatFrame } from "./chat-frame.ts";
 import { markerBreaker } from "./control-names.ts";
-import { LAYOUTS, NAME_CUE, oneLine } from "./layouts.ts";
+import { NAME_CUE, oneLine, renderPrompt } from "./layouts.ts";
 import { readLetters } from "./letters.ts";
 import { readNames } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import type { Question, Readout, Request } from "./scorer.ts";
+import type { PromptStyle, Question, Readout, Request } from "./scorer.ts";
 
 export interface Prompt extends Request {
+  readout: Readout;
   tokens: number[];
   /** The most tokens of an answer that reading it can add. */
   answerTokens: number;
@@ -26,21 +27,13 @@ export interface Tokenizer {
   ends: number[];
 }
 
-export interface PromptStyle {
-  readout: Readout;
-  prefill: string;
-}
-
 /** Longer than any ordinary token, so that a huge text is never tokenized whole. */
-const MAX_CHARACTERS_PER_TOKEN = 16;
-const EXAMPLE_LENGTHS = [600, 400, 250, 160, 100, 60];
-const ROOM_FOR_THE_TEXT = 1 / 8;
+export const MAX_CHARACTERS_PER_TOKEN = 16;
 
-export function withShortExamples(question: Question, length: number): Question {
-  return {
-    ...question,
-    examples: question.examples?.map(({ text, option }) => ({ text: startOf(text, length), option })),
-  };
+export function noRoomForText(tokens: number, room: number): InputError {
+  return new InputError(
+    `The question and its options take ${tokens} tokens, which leaves no room for the text in ${room}. Shorten them, or raise --context and --kv-budget.`,
+  );
 }
 
 export class PromptWriter {
@@ -56,18 +49,23 @@ export class PromptWriter {
     this.#asText = markerBreaker(tokenizer.controlNames, "\u200B");
   }
 
-  /** The exact prompt. A zero-width space breaks up any control token's name in what the user wrote. */
-  render(question: Question, { readout, prefill }: PromptStyle): string {
-    const { before, after } = this.#frames[readout];
-    const { message, opening } = LAYOUTS[readout];
-    return before + this.#asText(message(question)) + after + prefill + this.#asText(opening(question));
+  /** A zero-width space breaks up any control token's name in what the user wrote. */
+  render(question: Question, style: PromptStyle): string {
+    return renderPrompt(this.#frames, this.#asText, question, style);
   }
 
-  /** The prompt's tokens. Where they would not fit, the text loses its end; the question and options never do. */
+  count(question: Question, style: PromptStyle): number {
+    return this.#keeping(question, style, question.text.length).tokens.length;
+  }
+
   write(question: Question, style: PromptStyle): Prompt {
     const answer = this.#answerOf(question, style.readout);
     const room = this.#maxTokens - answer.answerTokens;
-    const keeping = (length: number) => ({ ...this.#keeping(question, style, length), ...answer });
+    const keeping = (length: number) => ({
+      ...this.#keeping(question, style, length),
+      ...answer,
+      readout: style.readout,
+    });
     let tooLong = Math.min(question.text.length, room * MAX_CHARACTERS_PER_TOKEN);
     const whole = keeping(tooLong);
     if (whole.tokens.length <= room) return whole;
@@ -79,21 +77,7 @@ export class PromptWriter {
       else tooLong = middle;
     }
     if (fits > 0) return keeping(fits);
-    throw new InputError(
-      `The question and its options take ${keeping(0).tokens.length} tokens, which leaves no room for the text in ${room}. Shorten them, or raise --context and --kv-budget.`,
-    );
-  }
-
-  /** How many characters of each example can be kept, with room left for a text. */
-  exampleLength(question: Question, style: PromptStyle): number {
-    let tokens = 0;
-    for (const length of EXAMPLE_LENGTHS) {
-      tokens = this.#keeping(withShortExamples(question, length), style, 0).tokens.length;
-      if (tokens <= this.#maxTokens * (1 - ROOM_FOR_THE_TEXT)) return length;
-    }
-    throw new InputError(
-      `The options and their ${question.examples?.length} examples take ${tokens} tokens even when shortened, which leaves too little of ${this.#maxTokens} for the text. Give fewer examples, or raise --context and --kv-budget.`,
-    );
+    throw noRoomForText(keeping(0).tokens.length, room);
   }
 
   #answerOf({ options }: Question, readout: Readout): Pick<Prompt, "answerTokens" | "read"> {
@@ -112,6 +96,11 @@ export class PromptWriter {
     const tokens = tokenize(text);
     // Many templates write the BOS themselves.
     if (bos !== null && tokens[0] !== bos) tokens.unshift(bos);
-    return { text, tokens, keptLength: kept.length < question.text.length ? kept.length : null };
+    return {
+      text,
+      tokens,
+      tokenCount: tokens.length,
+      keptLength: kept.length < question.text.length ? kept.length : null,
+    };
   }
 }

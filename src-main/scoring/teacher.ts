@@ -5,11 +5,13 @@ import type {
   LlamaModel,
   Token,
 } from "node-llama-cpp";
+import { argMax } from "../numerics/vectors.ts";
+import { regrouped, sharedLength } from "./chains.ts";
 import { contextShape, type KvBudget } from "./kv-budget.ts";
 import type { Prompt, PromptWriter } from "./prompt.ts";
 import { groupLogprobs, type Probe, type Reading } from "./reading.ts";
 import { samplerSweeper } from "./sampler-garbage.ts";
-import { NO_USAGE } from "./scorer.ts";
+import { NO_USAGE, type Asked, type Reader } from "./scorer.ts";
 
 interface TeacherParts {
   model: LlamaModel;
@@ -18,6 +20,8 @@ interface TeacherParts {
   backend: string;
   prompts: PromptWriter;
   thinkingSkips: string[];
+  /** Its context is replaced only when it must be, since that empties the cache. */
+  keepsContext: boolean;
 }
 
 /** A prompt in a sequence, and what its reading wants to know next. */
@@ -27,14 +31,22 @@ interface Turn<Item> {
   step: IteratorResult<Probe, number[]>;
 }
 
+/** The one that holds most of the prompt, and loses least for it. */
+function bestSequence(sequences: LlamaContextSequence[], tokens: number[]): LlamaContextSequence {
+  return sequences[argMax(sequences.map(({ contextTokens: held }) => 2 * sharedLength(held, tokens) - held.length))];
+}
+
 /** A local GGUF model that is read for the log-probabilities of its answer's tokens. It generates nothing. */
-export class Teacher {
+export class Teacher implements Reader<Prompt> {
+  readonly isRemote = false;
   readonly prompts: PromptWriter;
   readonly backend: string;
   readonly budget: KvBudget;
   readonly contextLimit: number;
   readonly thinkingSkips: string[];
   readonly usage = { ...NO_USAGE };
+  readonly kvBudgetBytes: number;
+  readonly #keepsContext: boolean;
   readonly #model: LlamaModel;
   readonly #sweep: () => void;
   #context: LlamaContext | undefined;
@@ -47,6 +59,8 @@ export class Teacher {
     this.budget = parts.budget;
     this.contextLimit = parts.contextLimit;
     this.thinkingSkips = parts.thinkingSkips;
+    this.kvBudgetBytes = parts.budget.bytes;
+    this.#keepsContext = parts.keepsContext;
     this.#model = parts.model;
     // A GPU makes the garbage far faster, and should not wait on many collections.
     this.#sweep = samplerSweeper(
@@ -59,42 +73,39 @@ export class Teacher {
    * Yields each batch's answers as it finishes. Chains run side by side, one in each sequence, and a sequence keeps
    * whatever its next prompt shares with its last: so put prompts with a common start in one chain, or next to each other.
    */
-  async *read<Item extends { prompt: Prompt }>(
-    chains: Item[][],
-    signal: AbortSignal,
-    haveShortTails = false,
-  ): AsyncGenerator<[Item, number[]][]> {
-    const waiting = chains
-      .filter((chain) => chain.length > 0)
-      .map((chain) => chain.values())
-      .reverse();
-    if (waiting.length === 0) return;
+  async *read<Item extends Asked<Prompt>>(chains: Item[][], signal: AbortSignal): AsyncGenerator<[Item, number[]][]> {
+    const prompts = chains.flat().map(({ prompt }) => prompt);
+    if (prompts.length === 0) return;
+    const onGpu = this.#model.gpuLayers > 0;
     await this.#makeRoom(
-      chains.flat().reduce((most, { prompt }) => Math.max(most, prompt.tokens.length + prompt.answerTokens), 0),
+      prompts.reduce((most, { tokens, answerTokens }) => Math.max(most, tokens.length + answerTokens), 0),
       // On a CPU, flash attention reads the whole cache for each token of a small batch, which after a long prefix is slow.
-      !haveShortTails || this.#model.gpuLayers > 0,
+      onGpu || prompts.every(({ readout }) => readout === "letters"),
     );
-    const running: (ArrayIterator<Item> | undefined)[] = [];
-    const turns: (Turn<Item> | undefined)[] = [];
-    const nextTurn = (lane: number) => {
-      const item = running[lane]?.next().value ?? (running[lane] = waiting.pop())?.next().value;
-      if (!item) return undefined;
-      const reading = item.prompt.read();
-      this.usage.prompts++;
-      this.usage.promptTokens += item.prompt.tokens.length;
-      return { item, reading, step: reading.next() };
-    };
+    const waiting = regrouped(chains, this.#sequences.length, onGpu).reverse();
+    const running = new Map<LlamaContextSequence, { rest: Item[]; turn?: Turn<Item> }>();
     for (;;) {
-      const batch = this.#sequences.flatMap((sequence, lane) => {
-        const turn = turns[lane]?.step.done === false ? turns[lane] : (turns[lane] = nextTurn(lane));
-        return turn ? [{ sequence, turn }] : [];
-      });
-      if (batch.length === 0) return;
+      const batch: { sequence: LlamaContextSequence; turn: Turn<Item> }[] = [];
+      for (let chain; running.size < this.#sequences.length && (chain = waiting.pop());) {
+        const free = this.#sequences.filter((sequence) => !running.has(sequence));
+        running.set(bestSequence(free, chain[0].prompt.tokens), { rest: chain.toReversed() });
+      }
+      for (const [sequence, lane] of running) {
+        if (lane.turn?.item.signal?.aborted) lane.turn = undefined;
+        const turn = (lane.turn ??= this.#nextTurn(lane.rest));
+        if (turn) batch.push({ sequence, turn });
+        else running.delete(sequence);
+      }
+      if (batch.length === 0 && waiting.length === 0) return;
       signal.throwIfAborted();
       await this.#probe(batch, signal);
       const answers = batch.flatMap(({ turn: { item, step } }): [Item, number[]][] =>
         step.done ? [[item, step.value]] : [],
       );
+      for (const [sequence, lane] of running) {
+        if (lane.turn?.step.done) lane.turn = undefined;
+        if (!lane.turn && lane.rest.length === 0) running.delete(sequence);
+      }
       if (answers.length > 0) yield answers;
     }
   }
@@ -103,9 +114,21 @@ export class Teacher {
     return this.#model.dispose();
   }
 
-  async #makeRoom(promptTokens: number, mayFlash: boolean): Promise<void> {
-    const shape = contextShape(this.budget, promptTokens);
+  #nextTurn<Item extends Asked<Prompt>>(rest: Item[]): Turn<Item> | undefined {
+    let item = rest.pop();
+    while (item?.signal?.aborted) item = rest.pop();
+    if (!item) return undefined;
+    const reading = item.prompt.read();
+    this.usage.prompts++;
+    this.usage.promptTokens += item.prompt.tokens.length;
+    return { item, reading, step: reading.next() };
+  }
+
+  async #makeRoom(promptTokens: number, wantsFlash: boolean): Promise<void> {
     const current = this.#context;
+    const kept = this.#keepsContext ? current : undefined;
+    const shape = contextShape(this.budget, Math.max(promptTokens, (kept?.contextSize ?? 0) - 1));
+    const mayFlash = wantsFlash && (!kept || this.#mayFlash);
     if (
       current &&
       mayFlash === this.#mayFlash &&
@@ -113,6 +136,7 @@ export class Teacher {
       current.totalSequences >= shape.sequences
     )
       return;
+    this.#context = undefined;
     await current?.dispose();
     const batchSize = this.#model.gpuLayers > 0 ? 2048 : mayFlash ? 512 : 256;
     this.#mayFlash = mayFlash;

@@ -20,7 +20,8 @@ export interface PromptRecord {
   /** The exact prompt, with a row's parts in braces. */
   template: string;
   contextLimit: number;
-  kvBudgetBytes: number;
+  /** Absent on an engine. */
+  kvBudgetBytes?: number;
 }
 
 /** How a run shows its rows' options. */
@@ -43,6 +44,8 @@ export interface Provenance {
   shared?: Pick<RunRow, "options" | "wordings" | "descriptions">;
   /** Shown before every text. */
   examples?: Example[];
+  /** A longer text came before the instruction. */
+  textFirstFrom?: number;
   /** Of all the scoring so far. Scores copied from other runs are not in it. */
   usage?: Usage;
   /** Where the rows or the scores came from. */

@@ -12,9 +12,8 @@ import { ordersFromFlags, ordersToScore, type OrderFlags } from "../formats/orde
 import { openQuestionTable } from "../formats/orders/question-table.ts";
 import { scoreFile } from "../formats/orders/score-files.ts";
 import { earlierOutputs } from "../formats/orders/output-files.ts";
-import { isServerAddress } from "../models/model-name.ts";
 import { LETTERS } from "../scoring/letters.ts";
-import type { Example, Readout } from "../scoring/scorer.ts";
+import { MAX_OPTIONS, type Example, type Readout } from "../scoring/scorer.ts";
 import type { SavedQuestion } from "../store/questions.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";
@@ -31,7 +30,6 @@ export interface QuestionSource extends ReadingOptions, Omit<OrderFlags, "numOpt
   adaptive: boolean;
   readout?: Readout;
   examples?: string;
-  model?: string;
   /** A saved question, which the flags overrule. */
   asked?: SavedQuestion;
 }
@@ -46,13 +44,11 @@ async function openTable(source: QuestionSource) {
   });
 }
 
-const MAX_OPTIONS = 255;
-
-function readoutOf({ file, readout, examples, model }: QuestionSource, optionCount: number): Readout {
+function readoutOf({ file, readout, examples }: QuestionSource, optionCount: number): Readout {
   if (optionCount > MAX_OPTIONS)
     throw new InputError(`${file} has ${optionCount} options, and the limit is ${MAX_OPTIONS}. Check --label.`);
-  if (examples !== undefined && (readout === "letters" || isServerAddress(model)))
-    throw new InputError("Only a local teacher that is read by names takes examples. Leave out --examples.");
+  if (examples !== undefined && readout === "letters")
+    throw new InputError("Only the names readout takes examples. Leave out --examples or --readout.");
   const outgrowsLetters = optionCount > LETTERS.length;
   if (readout === "letters" && outgrowsLetters)
     throw new InputError(

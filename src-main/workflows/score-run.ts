@@ -5,8 +5,8 @@ import type { Monitor } from "../common/progress.ts";
 import { createRandom, shuffled } from "../numerics/random.ts";
 import { range, sum } from "../numerics/vectors.ts";
 import { NO_USAGE, type Example, type Question, type Request, type Scorer, type Usage } from "../scoring/scorer.ts";
-import { readRunRows, runPages, type ScoredRow } from "../store/run-rows.ts";
-import { addUsage, finishRun, type Run } from "../store/runs.ts";
+import { readRunRows, runPages, type RunRow, type ScoredRow } from "../store/run-rows.ts";
+import { addUsage, finishRun, type Provenance, type Run } from "../store/runs.ts";
 import { addScores, scoreFinder } from "../store/scores.ts";
 import type { Workspace } from "../store/workspace.ts";
 import type { ChosenScorer } from "./choose-scorer.ts";
@@ -28,6 +28,7 @@ interface Asking<Written = Request> extends Showing {
 
 /** Prompts are written ahead only this far, so that long texts under many orders take little memory. */
 const MAX_CHARACTERS_IN_HAND = 2_000_000;
+const REMOTE_PAGES_AT_ONCE = 3;
 
 export const ownOrderOnce: Schedule = ({ scores, shown, options }) =>
   scores[0] ? [] : [{ order: 0, shown: shown ?? range(options.length) }];
@@ -38,7 +39,11 @@ function examplesAsShown(examples: Example[], shown: number[]): Example[] {
   return shuffled(placed, createRandom("examples", shown.join()));
 }
 
-export function questionOf(row: ScoredRow, shown: number[], examples?: Example[]): Question {
+export function questionOf(
+  row: Pick<RunRow, "instruction" | "text" | "options" | "wordings" | "descriptions">,
+  shown: number[],
+  { examples, textFirstFrom }: Pick<Provenance, "examples" | "textFirstFrom"> = {},
+): Question {
   const asShown = (values: string[]) => shown.map((option) => values[option]);
   return {
     instruction: row.instruction,
@@ -46,6 +51,7 @@ export function questionOf(row: ScoredRow, shown: number[], examples?: Example[]
     options: asShown(row.wordings ?? row.options),
     descriptions: row.descriptions && asShown(row.descriptions),
     examples: examples && examplesAsShown(examples, shown),
+    textFirstFrom,
   };
 }
 
@@ -98,36 +104,43 @@ class Scoring {
     const keyOf = ({ text }: Request, { shown }: Showing, { options }: ScoredRow) =>
       digest(sha256, scorer.readout, text, shown, ...(shown.length < options.length ? [options.length] : []));
     /** The row's prompts that no run has scored. The others' scores are copied. */
-    const unknownOf = (row: ScoredRow) =>
-      this.#schedule(row).flatMap((showing): Asking<Written>[] => {
-        const prompt = scorer.write(questionOf(row, showing.shown, this.#run.provenance.examples));
-        const asking = {
-          ...showing,
-          row,
-          prompt,
-          promptKey: Buffer.from(keyOf(prompt, showing, row), "hex"),
-        };
+    const unknownOf = async (row: ScoredRow) => {
+      const unknown: Asking<Written>[] = [];
+      for (const showing of this.#schedule(row)) {
+        const prompt = await scorer.write(questionOf(row, showing.shown, this.#run.provenance));
+        const asking = { ...showing, row, prompt, promptKey: Buffer.from(keyOf(prompt, showing, row), "hex") };
         const known = findScore(asking.promptKey);
         if (known) this.#save([[asking, known.logprobs]], known.backend);
-        return known ? [] : [asking];
-      });
-    this.#report();
-    for (const page of runPages(this.#workspace, this.#run.id)) {
-      for (let rows = page; (rows = rows.filter((row) => this.#schedule(row).length > 0)).length > 0;) {
-        const chains: Asking<Written>[][] = [];
-        for (let next = 0, inHand = 0; next < rows.length && inHand < MAX_CHARACTERS_IN_HAND; next++) {
-          const chain = unknownOf(rows[next]).sort(byPrompt);
-          if (chain.length > 0) chains.push(chain);
-          inHand += sum(chain.map(({ prompt }) => prompt.text.length));
-          await breathe();
-        }
-        if (!isEnough) chains.sort(([first], [second]) => byPrompt(first, second));
-        for await (const answers of scorer.read(chains, this.#monitor.signal)) {
-          this.#save(answers.map(inCanonicalOrder), scorer.backend);
-          if (isEnough?.(scorer.usage)) return;
+        else unknown.push(asking);
+      }
+      return unknown;
+    };
+    const failed = new AbortController();
+    const signal = AbortSignal.any([this.#monitor.signal, failed.signal]);
+    const pages = runPages(this.#workspace, this.#run.id);
+    const scorePages = async () => {
+      for (const page of pages) {
+        for (let rows = page; (rows = rows.filter((row) => this.#schedule(row).length > 0)).length > 0;) {
+          const chains: Asking<Written>[][] = [];
+          for (let next = 0, inHand = 0; next < rows.length && inHand < MAX_CHARACTERS_IN_HAND; next++) {
+            const chain = (await unknownOf(rows[next])).sort(byPrompt);
+            if (chain.length > 0) chains.push(chain);
+            inHand += sum(chain.map(({ prompt }) => prompt.text.length));
+            await breathe(undefined, { signal });
+          }
+          if (!isEnough) chains.sort(([first], [second]) => byPrompt(first, second));
+          for await (const answers of scorer.read(chains, signal)) {
+            this.#save(answers.map(inCanonicalOrder), scorer.backend);
+            if (isEnough?.(scorer.usage)) return;
+          }
         }
       }
-    }
+    };
+    this.#report();
+    // Servers would stand idle while a page ends and the next is written.
+    const pagesAtOnce = scorer.isRemote && !isEnough ? REMOTE_PAGES_AT_ONCE : 1;
+    await Promise.all(range(pagesAtOnce).map(() => scorePages().catch((error: unknown) => failed.abort(error))));
+    failed.signal.throwIfAborted();
   }
 
   #save(answers: [Asking, number[]][], backend: string | null): void {
@@ -171,7 +184,7 @@ export async function scoreRun(
   let usage = NO_USAGE;
   if (!run.finishedAt && (await scoring.countRowsLeft()) > 0) {
     const [first] = readRunRows(workspace, run.id, 0, 1);
-    const sample = questionOf(first, first.shown ?? range(first.options.length), run.provenance.examples);
+    const sample = questionOf(first, first.shown ?? range(first.options.length), run.provenance);
     await chosen.use(run, sample, (scorer) => {
       usage = Object.assign(scorer.usage, NO_USAGE);
       return scoring.score(scorer, chosen.scorer.sha256, isEnough).finally(() => addUsage(workspace, run.id, usage));

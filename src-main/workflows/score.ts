@@ -1,7 +1,9 @@
 import { basename, parse } from "node:path";
 import { adaptiveSequence, isSettled } from "../analysis/orders/adaptive.ts";
 import { shownIn } from "../analysis/orders/order.ts";
+import { DEFAULTS } from "../common/defaults.ts";
 import { digest } from "../common/digest.ts";
+import { InputError } from "../common/errors.ts";
 import { splitNamed } from "../common/splits.ts";
 import type { Usage } from "../scoring/scorer.ts";
 import { questionNamed } from "../store/questions.ts";
@@ -48,11 +50,14 @@ export function score(params: ScoreParams, context: JobContext): Promise<ScoreRe
       };
       const { design, readout, examples, key: questions } = await offload("checkQuestions", source, monitor);
       const teacher = await chooseScorer(workspace, params, readout, monitor);
+      if (examples && !teacher.readout)
+        throw new InputError("A decision model takes no examples. Leave out --examples.");
       const key = digest("orders", teacher.identity, questions);
       const provenance = {
         scorer: teacher.scorer,
         design,
         examples,
+        textFirstFrom: DEFAULTS.textFirstFrom,
         origins: [params.file, params.examples ?? []].flat(),
         settings: { ...params },
       };

@@ -17,6 +17,7 @@ export const TASKS = {
   checkQuestions: async () => (await import("./score-plan.ts")).checkQuestions,
   planScoring: async () => (await import("./score-plan.ts")).planScoring,
   exportOrders: async () => (await import("./order-export.ts")).exportOrders,
+  savedQuestions: async () => (await import("./serving/saved-questions.ts")).savedQuestions,
   readScores: async () => (await import("./order-data.ts")).readScores,
   fitMixtures: async () => (await import("./mixtures.ts")).fitMixtures,
   applyMixtures: async () => (await import("./mixtures.ts")).applyMixtures,

@@ -1,5 +1,6 @@
 import { readableLabel } from "../analysis/labels.ts";
 import { cyclicOrders, shownIn } from "../analysis/orders/order.ts";
+import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import { softmax } from "../numerics/softmax.ts";
 import { LETTERS } from "../scoring/letters.ts";
@@ -35,6 +36,7 @@ export async function tryQuestion(
   const questions = showings.map((shown) => ({
     instruction,
     text,
+    textFirstFrom: DEFAULTS.textFirstFrom,
     options: shown.map((option) => readableLabel(options[option].name)),
     descriptions: shown.map((option) => options[option].description),
   }));
@@ -46,7 +48,10 @@ export async function tryQuestion(
       context,
     );
     return chosen.use(undefined, questions[0], async (scorer) => {
-      const chain = questions.map((question, order) => ({ order, prompt: scorer.write(question) }));
+      const chain = await Array.fromAsync(questions, async (question, order) => ({
+        order,
+        prompt: await scorer.write(question),
+      }));
       const logprobs: number[][] = [];
       for await (const answers of scorer.read([chain], context.signal))
         for (const [{ order }, asShown] of answers)

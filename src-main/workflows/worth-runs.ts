@@ -10,7 +10,7 @@ import type { ReadingOptions } from "../formats/labelled-texts.ts";
 import { readImportedScores } from "../formats/worth/imported-scores.ts";
 import { range } from "../numerics/vectors.ts";
 import { LETTERS } from "../scoring/letters.ts";
-import type { Example, Readout } from "../scoring/scorer.ts";
+import type { Example } from "../scoring/scorer.ts";
 import { addRunRows, type NewRow } from "../store/run-rows.ts";
 import { beginRun, completePlan, findRun, type NewRun, type Provenance, type Run } from "../store/runs.ts";
 import { withWorkspace, type Workspace } from "../store/workspace.ts";
@@ -100,9 +100,7 @@ async function shortlists(
   return (await rank(test.texts, DEFAULTS.shortlist)).map((nearest) => nearest.sort((first, second) => first - second));
 }
 
-interface PlanRequest extends StudyRequest, Pick<ChosenScorer, "scorer" | "identity"> {
-  /** None for a decision model. */
-  readout: Readout | undefined;
+interface PlanRequest extends StudyRequest, Pick<ChosenScorer, "scorer" | "identity" | "readout"> {
   encoder: ChosenEncoder;
 }
 

@@ -48,10 +48,9 @@ export function worth(params: WorthParams, context: JobContext): Promise<Study &
       const imported = await Array.fromAsync(params.scores, (file) =>
         offload("importAnswers", { ...request, file }, monitor),
       );
-      const chosen = await Array.fromAsync(optionsByModel(params), async (options) => ({
-        readout: isServerAddress(options.model) ? undefined : params.readout,
-        ...(await chooseScorer(workspace, options, params.readout, monitor)),
-      }));
+      const chosen = await Array.fromAsync(optionsByModel(params), (options) =>
+        chooseScorer(workspace, options, params.readout, monitor),
+      );
       const encoder = await chooseEncoder(workspace, params.encoder, monitor);
       const scored = await Array.fromAsync(chosen, async ({ use, ...model }) => {
         const planned = await offload("planAnswers", { ...request, ...model, encoder }, monitor);

@@ -18,6 +18,7 @@ const {
 const isOpen = ref(false);
 const options = computed((): DropdownOption[] => Object.entries<string>(items).map(([key, label]) => ({ key, label })));
 const { error, attempt } = useAttempts();
+const select = (key: string) => void attempt(async () => choose(key as Key));
 </script>
 
 <template>
@@ -30,7 +31,7 @@ const { error, attempt } = useAttempts();
       style="max-height: 320px"
       placement="bottom-end"
       :options="options"
-      @select="attempt(async () => choose($event))"
+      @select="select"
     >
       <NButton
         quaternary

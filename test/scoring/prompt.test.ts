@@ -6,6 +6,7 @@ import { letterMass, LETTERS, letterTokens } from "../../src-main/scoring/letter
 import { checkFits } from "../../src-main/scoring/load-teacher.ts";
 import { PromptWriter } from "../../src-main/scoring/prompt.ts";
 import { groupLogprobs } from "../../src-main/scoring/reading.ts";
+import { exampleLength } from "../../src-main/scoring/styled-scorer.ts";
 
 const template = (source) => ({ source, bos: "^", eos: "$" });
 const TURNS = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}";
@@ -98,12 +99,12 @@ describe("names", () => {
     expect(listed({ examples, descriptions: ["", "why"] })).toContain("Options:\nx\ny: why");
   });
 
-  test("examples are shortened until a text has room, or refused", () => {
+  test("examples are shortened until a text has room, or refused", async () => {
     const question = { ...QUESTION, examples: [0, 1].map((option) => ({ text: "e".repeat(5000), option })) };
-    expect([5000, 1000, 400].map((room) => writer(TURNS, room).exampleLength(question, BY_NAMES))).toEqual([
-      600, 400, 100,
-    ]);
-    expect(() => writer(TURNS, 150).exampleLength(question, BY_NAMES)).toThrow("Give fewer examples");
+    const lengthIn = (room) =>
+      exampleLength({ prompts: writer(TURNS, room), contextLimit: room + 1 }, question, BY_NAMES);
+    expect(await Promise.all([5000, 1000, 400].map(lengthIn))).toEqual([600, 400, 100]);
+    await expect(lengthIn(150)).rejects.toThrow("Give fewer examples");
   });
 });
 

@@ -22,8 +22,14 @@ export async function credenceJson(args, env) {
   return JSON.parse(stdout);
 }
 
-export async function serve(workspace, env) {
-  const { child, ended } = start(["open", "--browser", "--json", "--workspace", workspace], env);
-  const [line] = await once(createInterface(child.stdout), "line");
-  return { url: JSON.parse(line).url, stop: () => child.kill("SIGINT") && ended };
+/** Starts a command that prints its address, and runs until it is stopped. */
+export async function listening(args, env) {
+  const { child, ended } = start([...args, "--json"], env);
+  const failed = ended.then(({ stderr }) => [JSON.stringify({ failure: stderr })]);
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
+  const { failure, ...printed } = JSON.parse(line);
+  if (failure !== undefined) throw new Error(failure);
+  return { ...printed, child, stop: () => (child.kill("SIGINT"), ended) };
 }
+
+export const serve = (workspace, env) => listening(["open", "--browser", "--workspace", workspace], env);

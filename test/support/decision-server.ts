@@ -1,18 +1,14 @@
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { freePort } from "../../scripts/llama-server.ts";
 import { listen } from "./mock-hub.ts";
 
 /** Skipped on a machine with no jevcompat, but never in CI. */
 export const jevcompatTest = test.skipIf(spawnSync("jevcompat", ["--version"]).error && !process.env.CI);
 
 export async function jevcompatMock(...flags) {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
+  const port = await freePort();
   const child = spawn("jevcompat", ["mock", "--host", "127.0.0.1", "--port", port, ...flags], { stdio: "ignore" });
   onTestFinished(() => void child.kill());
   const url = `http://127.0.0.1:${port}`;
@@ -25,6 +21,7 @@ export async function mockDecisionModel(intercept = () => false) {
   const server = { top: 0.9, texts: [], mostAtOnce: 0 };
   let open = 0;
   server.url = await listen(async (request, response) => {
+    if (request.method === "GET") return response.end(JSON.stringify({ models: [] }));
     server.mostAtOnce = Math.max(server.mostAtOnce, ++open);
     response.on("close", () => open--);
     const { state, questions } = await json(request);

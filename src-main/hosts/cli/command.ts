@@ -92,8 +92,9 @@ export function readingOptions(command: Command): Command {
 
 export const QUANT_HELP = "Q4_0, Q8_0 or F16 for safetensors; any that a GGUF repository has (default: 4 bits)";
 
-export const MODEL_HELP = "a Hugging Face repository, .gguf file, folder, or a decision model's URL";
-export const KEY_HELP = `the environment variable with a decision model's key (default: ${DEFAULTS.keyEnv})`;
+export const MODEL_HELP =
+  "a Hugging Face repository, .gguf file, folder, or the URL of an engine or decision model; join several URLs with commas";
+export const KEY_HELP = `the environment variable with that server's key (default: ${DEFAULTS.keyEnv})`;
 
 export function teacherOptions(command: Command, fallback = 'see "credence doctor"'): Command {
   command.option("--model <model>", `${MODEL_HELP} (default: ${fallback})`).option("--key-env <name>", KEY_HELP);
@@ -102,7 +103,11 @@ export function teacherOptions(command: Command, fallback = 'see "credence docto
 
 export function scoringOptions(command: Command): Command {
   return command
-    .option("--concurrency <n>", `requests to a decision model at once (default: ${DEFAULTS.concurrency})`, toNumber)
+    .option(
+      "--concurrency <n>",
+      `requests at once to each URL (default: what keeps an engine full, else ${DEFAULTS.concurrency})`,
+      toNumber,
+    )
     .option("--timeout <seconds>", `for each of those (default: ${DEFAULTS.timeout})`, toNumber)
     .option("--quant <name>", QUANT_HELP)
     .option("--prefill <words>", "what opens the answer: auto, none, or the words themselves", DEFAULTS.prefill)

@@ -6,6 +6,7 @@ import { addLabellingCommands } from "./commands/labelling.ts";
 import { addMachineCommands } from "./commands/machine.ts";
 import { addOpenCommand } from "./commands/open.ts";
 import { addOrderCommands } from "./commands/orders.ts";
+import { addServeCommand } from "./commands/serve.ts";
 import { addStoredCommands } from "./commands/stored.ts";
 import { addWorthCommands } from "./commands/worth.ts";
 import { printable } from "./terminal.ts";
@@ -25,6 +26,7 @@ addLabellingCommands(program);
 addDecisionCommands(program);
 addOrderCommands(program);
 addWorthCommands(program);
+addServeCommand(program);
 addStoredCommands(program);
 addMachineCommands(program);
 

@@ -1,17 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import type { Server } from "node:http";
-import type { AddressInfo } from "node:net";
-import { serve } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { answer } from "../../api/index.ts";
 import { jobsSettled } from "../../api/jobs.ts";
-import { InputError, toFailure } from "../../common/errors.ts";
+import { toFailure } from "../../common/errors.ts";
 import { userPath } from "../../common/paths.ts";
 import { SECURITY_HEADERS } from "../content-policy.ts";
 import { pageResponse } from "../page.ts";
+import { aborted, listen } from "./listen.ts";
 import { Uploads } from "./uploads.ts";
 
 export interface Loopback {
@@ -67,15 +64,10 @@ function createApp(token: string, workspace: string, uploads: Uploads, signal: A
 export async function serveWorkbench(workspace: string, port: number, signal: AbortSignal): Promise<Loopback> {
   const token = randomBytes(32).toString("base64url");
   const uploads = new Uploads();
-  const { fetch } = createApp(token, workspace, uploads, signal);
-  const server = serve({ fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false }) as Server;
-  await once(server, "listening").catch((error: Error) => {
-    throw new InputError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`);
-  });
-  const closed = (signal.aborted ? Promise.resolve() : once(signal, "abort")).then(() => {
-    server.close();
-    server.closeAllConnections();
+  const { server, url } = await listen(createApp(token, workspace, uploads, signal), "127.0.0.1", port);
+  const closed = aborted(signal).then(() => {
+    server.close().closeAllConnections();
     return jobsSettled().then(() => uploads.clear());
   });
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`, closed };
+  return { url: `${url}/?token=${token}`, closed };
 }

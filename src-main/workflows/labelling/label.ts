@@ -3,7 +3,6 @@ import type { LabellingSummary } from "../../analysis/policy/labelling.ts";
 import type { Monitor } from "../../common/progress.ts";
 import { labellingReport } from "../../formats/labelling/report.ts";
 import type { Report } from "../../formats/report.ts";
-import { isServerAddress } from "../../models/model-name.ts";
 import { getLabelling } from "../../store/labellings.ts";
 import { readRunRows } from "../../store/run-rows.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
@@ -49,7 +48,7 @@ async function consult(
     identity,
     instruction,
     seconds,
-    takesExamples: !isServerAddress(params.model),
+    takesExamples: chosen.readout !== undefined,
   };
   const plan = await offload("planConsultation", request, monitor);
   if (!plan) return;

@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { copyKey } from "../../analysis/copies.ts";
 import { labelKey } from "../../analysis/labels.ts";
@@ -11,7 +10,6 @@ import type { Reporter } from "../../common/progress.ts";
 import { counted, quote, quoteAll } from "../../common/wording.ts";
 import { readDescriptions } from "../../formats/about.ts";
 import { describeColumns, type ReadingOptions } from "../../formats/labelled-texts.ts";
-import { readPolicyFile } from "../../formats/labelling/policy-file.ts";
 import { readSheetFile, type FileRow, type SheetFile } from "../../formats/labelling/sheet-file.ts";
 import { readOptionList } from "../../formats/orders/option-list.ts";
 import { columnKey, lineError } from "../../formats/tables/table.ts";
@@ -25,9 +23,10 @@ import {
   storeSheet,
   type Labelling,
 } from "../../store/labellings.ts";
-import { addPolicy, getPolicy } from "../../store/policies.ts";
+import { addPolicy } from "../../store/policies.ts";
 import { atomically, withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { checkOutputs, rememberFile, type Outputs } from "./outputs.ts";
+import { policyNamed } from "./policy-named.ts";
 
 export interface LabellingSource
   extends
@@ -74,10 +73,7 @@ async function statedSettings(
   let policy;
   if (source.policy) {
     if (options) throw new InputError("A policy has its own options. Leave out --options.");
-    policy =
-      existsSync(source.policy) && statSync(source.policy).isFile()
-        ? await readPolicyFile(source.policy)
-        : getPolicy(workspace, source.policy);
+    policy = await policyNamed(workspace, source.policy);
     addPolicy(workspace, policy);
   }
   const stated = {

@@ -1,0 +1,83 @@
+import { predictLogits } from "../../analysis/classifier/predictor.ts";
+import { labelKey } from "../../analysis/labels.ts";
+import { DOUBTFUL } from "../../analysis/policy/cascade.ts";
+import type { Policy } from "../../analysis/policy/labelling.ts";
+import { InputError } from "../../common/errors.ts";
+import type { Monitor } from "../../common/progress.ts";
+import { quote } from "../../common/wording.ts";
+import type { Decided, PosedQuestion } from "../../formats/decisions/protocol.ts";
+import { Matrix } from "../../numerics/matrix.ts";
+import { softmax } from "../../numerics/softmax.ts";
+import { Encoder, MAX_TEXT_LENGTH } from "../../scoring/encoder.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { chooseEncoder } from "../embed.ts";
+import { asWritten } from "../labelling/guess.ts";
+import { batcher } from "./batcher.ts";
+
+const BATCH = 64;
+
+/** Options such as these answer many different questions. */
+const SCALE_WORD = /^([\d\s.,+-]*|[a-z]|yes|no|maybe|true|false|low|medium|high|good|bad|none|other|unknown)$/;
+
+/** A saved policy, answering choices among its classes. Texts are embedded and forgotten. */
+export class PolicyAnswers {
+  readonly policy: Policy;
+  readonly #isNamed: boolean;
+  readonly #classes: Map<string, number>;
+  readonly #batcher;
+
+  private constructor(policy: Policy, isNamed: boolean, encoder: Encoder) {
+    this.policy = policy;
+    this.#isNamed = isNamed;
+    this.#classes = new Map(policy.classes.map((name, label) => [labelKey(name), label]));
+    this.#batcher = batcher<string, number[]>(BATCH, async (tickets) => {
+      const embedded = await encoder.embed(tickets.map(({ input }) => input));
+      const vectors = Matrix.float32(tickets.length, embedded[0].length);
+      embedded.forEach((vector, row) => vectors.row(row).set(vector));
+      const logits = await predictLogits(policy.predictor, vectors);
+      tickets.forEach(({ resolve }, row) => resolve(softmax(Array.from(logits.row(row)))));
+    });
+  }
+
+  /** Policies of one encoder share it, through `loaded`. */
+  static async load(
+    workspace: Workspace,
+    { policy, isNamed, encoder }: { policy: Policy; isNamed: boolean; encoder: string | undefined },
+    loaded: Map<string, Encoder>,
+    monitor: Monitor,
+  ): Promise<PolicyAnswers> {
+    if (!loaded.has(policy.encoder.key)) {
+      const { key, local, settings } = await chooseEncoder(workspace, encoder ?? policy.encoder.name, monitor);
+      if (key !== policy.encoder.key)
+        throw new InputError(
+          `The policy ${quote(policy.name)} was made with another encoder, or another version of ${policy.encoder.name}. Give that one to --encoder.`,
+        );
+      loaded.set(key, await Encoder.load(local, settings));
+    }
+    return new PolicyAnswers(policy, isNamed, loaded.get(policy.encoder.key) as Encoder);
+  }
+
+  /** A policy does not know its question, so options that could belong to any are matched only where it was asked for by name. */
+  matches({ type, options }: PosedQuestion, model: string | undefined): boolean {
+    if (type !== "choice" || options.length !== this.#classes.size) return false;
+    const keys = new Set(options.map(labelKey));
+    const isTelling = this.#isNamed || model === this.policy.name || keys.values().some((key) => !SCALE_WORD.test(key));
+    return isTelling && keys.size === options.length && keys.isSubsetOf(this.#classes);
+  }
+
+  async answer({ options }: PosedQuestion, text: string, signal: AbortSignal): Promise<Decided> {
+    const { name, predictor, certificate } = this.policy;
+    const byClass = await this.#batcher.ask(text, signal);
+    // Below DOUBTFUL, the certified answers were a teacher's too.
+    const threshold = certificate && Math.max(certificate.threshold, certificate.usedTeacher ? DOUBTFUL : 0);
+    return {
+      probabilities: options.map((option) => byClass[this.#classes.get(labelKey(option)) as number]),
+      source: `policy:${name}`,
+      calibrated: predictor.calibrated,
+      truncated: text.length > MAX_TEXT_LENGTH,
+      tokens: 0,
+      threshold,
+      accepted: threshold !== null && text.trim() !== "" && asWritten(Math.max(...byClass)) >= threshold,
+    };
+  }
+}
