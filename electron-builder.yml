@@ -12,6 +12,8 @@ files:
   - out
   - resources
   - "!node_modules/node-llama-cpp/llama/gitRelease.bundle"
+  # Electron brings its own Node.
+  - "!node_modules/node"
 mac:
   target: dmg
   category: public.app-category.productivity

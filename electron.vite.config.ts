@@ -13,8 +13,10 @@ export default defineConfig({
         input: {
           credence: "src-main/hosts/cli/launcher.ts",
           electron: "src-main/hosts/electron/main.ts",
+          library: "src-main/hosts/library/index.ts",
           worker: "src-main/workflows/worker.ts",
         },
+        preserveEntrySignatures: "strict",
         // One flat folder, so that every chunk finds the worker and the package root the same way.
         // Constants stay `const`, which lets V8 fold them into the numeric loops.
         output: { format: "es", chunkFileNames: "[name]-[hash].js", topLevelVar: false },

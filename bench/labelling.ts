@@ -1,32 +1,23 @@
 import { join } from "node:path";
-import type { HandlerName, Input, Output } from "../src-main/api/index.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { serveWorkbench } from "../src-main/hosts/server/loopback.ts";
 import { quantiles } from "../src-main/numerics/sorted.ts";
-import { credence, scratch, type Finding } from "./measure.ts";
-import { writeShortTexts } from "./short-texts.ts";
+import { shortTexts } from "./inputs.ts";
+import { callAt, credence, scratch, type Finding } from "./measure.ts";
 
 const LABELLED = 1500;
 
 /** From an answer to the next text over the loopback host, while the predictor is being fitted again. */
 async function answerTimes(workspace: string): Promise<string> {
   const stop = new AbortController();
-  const url = new URL((await serveWorkbench(workspace, 0, stop.signal)).url);
-  const call = async <Name extends HandlerName>(name: Name, input: Input<Name>) => {
-    const request = {
-      method: "POST",
-      headers: { Authorization: `Bearer ${url.searchParams.get("token")}` },
-      body: JSON.stringify(input),
-    };
-    return ((await (await fetch(new URL(`/api/${name}`, url), request)).json()) as { output: Output<Name> }).output;
-  };
-  await call("labellings.advance", { id: 1, train: true });
-  let { row } = await call("review.next", { id: 1, mode: "both" });
+  const { url } = await serveWorkbench(workspace, 0, stop.signal);
+  await callAt(url, "labellings.advance", { id: 1, train: true });
+  let { row } = await callAt(url, "review.next", { id: 1, mode: "both" });
   const times = [];
   let step: Promise<number> | undefined;
   for (let isFitting = true; row && isFitting;) {
     const started = performance.now();
-    ({ row } = await call("review.answer", {
+    ({ row } = await callAt(url, "review.answer", {
       id: 1,
       mode: "both",
       text: row.text,
@@ -34,7 +25,7 @@ async function answerTimes(workspace: string): Promise<string> {
       label: row.suggestions.at(0)?.[0] ?? "?",
     }));
     times.push(performance.now() - started);
-    step ??= call("labellings.advance", { id: 1, train: true }).then(
+    step ??= callAt(url, "labellings.advance", { id: 1, train: true }).then(
       () => ((isFitting = false), performance.now() - started),
     );
     await new Promise((resolve) => setTimeout(resolve, 100));
@@ -50,8 +41,7 @@ export async function labelling(): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const rows of [10_000, 100_000]) {
     const folder = scratch();
-    const [file, workspace] = [join(folder, "rows.csv"), join(folder, "w.sqlite")];
-    await writeShortTexts(file, rows, LABELLED);
+    const [file, workspace] = [await shortTexts(rows, LABELLED), join(folder, "w.sqlite")];
     const [first, second] = [0, 1].map(() =>
       credence("label", file, "--out", join(folder, "out.csv"), "--workspace", workspace),
     );

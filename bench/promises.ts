@@ -135,8 +135,11 @@ export async function promises(): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const name of TASKS) {
     const task = await Task.load(name);
-    const { wrong } = await task.judge(await task.fit(await task.landscape(task.test), []), task.test);
-    findings.push([`${name}, test accuracy with no labels`, figure(1 - mean(wrong.map(Number)))]);
+    const unlabelled = await Array.fromAsync([task.train, task.test], async (rows) => {
+      const { wrong } = await task.judge(await task.fit(await task.landscape(rows), []), task.test);
+      return figure(1 - mean(wrong.map(Number)));
+    });
+    findings.push([`${name}, test accuracy with no labels, from the train texts and from its own`, unlabelled.join(", ")]);
     findings.push(...(await oneLook(name, task)), ...(await reviewLoop(name, task)));
   }
   // Every 19th row is wrong, though all claim to be sure, and no training row shows it.

@@ -11,7 +11,8 @@ import { findSource, readLabelledTexts } from "../src-main/formats/labelled-text
 import type { Matrix32 } from "../src-main/numerics/matrix.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
 import { chooseEncoder, embedTexts } from "../src-main/workflows/embed.ts";
-import { labelled, scratch } from "./measure.ts";
+import { labelled } from "./inputs.ts";
+import { scratch } from "./measure.ts";
 
 export const TASKS = ["clinc150", "banking77", "massive_en", "twitter_financial_topic"];
 

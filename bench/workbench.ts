@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { withPage } from "../scripts/open-page.ts";
 import { quantiles } from "../src-main/numerics/sorted.ts";
+import { shortTexts } from "./inputs.ts";
 import { credence, scratch, type Finding } from "./measure.ts";
-import { writeShortTexts } from "./short-texts.ts";
 
 const ROWS = 1_000_000;
 const SEARCHES = ["card", "e", "what is my", "no such words", "flight", "the"];
@@ -41,19 +41,19 @@ async function filterTimes(page: Page): Promise<string> {
 
 export async function workbench(): Promise<Finding[]> {
   const folder = (process.env.CREDENCE_HOME = scratch());
-  const [file, other, workspace] = ["rows.csv", "more.csv", "w.sqlite"].map((name) => join(folder, name));
-  await writeShortTexts(file, ROWS, ROWS);
-  await writeShortTexts(other, ROWS, 0);
-  const imported = credence("datasets", "import", file, "--workspace", workspace);
-  const findings: Finding[] = [
-    ["`datasets import` of a million rows", `${imported.seconds.toFixed(1)} s, ${imported.megabytes} MB`],
+  const [file, other, workspace] = [
+    await shortTexts(ROWS, ROWS),
+    await shortTexts(ROWS, 0, "more.csv"),
+    join(folder, "w.sqlite"),
   ];
+  credence("datasets", "import", file, "--workspace", workspace);
+  const findings: Finding[] = [];
   await withPage(workspace, async (page) => {
     const started = performance.now();
     const opened = await timed(page, () => page.getByRole("link", { name: /^rows/ }).click());
     await page.getByRole("region", { name: "Labels" }).waitFor();
     findings.push([
-      "its first rows, and then its index",
+      "a million rows: their first page, and then their index",
       `${opened.toFixed(0)} ms, ${((performance.now() - started) / 1000).toFixed(1)} s`,
     ]);
     findings.push(["a search or a bar, median", await filterTimes(page)]);

@@ -1,24 +1,24 @@
-import { join } from "node:path";
 import type { Output } from "../src-main/api/index.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { figure } from "../src-main/common/wording.ts";
-import { credence, labelled, newWorkspace, PYTHON, run, times, type Finding } from "./measure.ts";
+import { labelled } from "./inputs.ts";
+import { against, credence, newWorkspace, peer, type Finding } from "./measure.ts";
 
 export function worth(): Finding[] {
   const [train, test] = ["train", "test"].map((split) => labelled("clinc150", `${split}.jsonl`));
   credence("models", "pull", DEFAULTS.encoder);
   const command = ["worth", "--train", train, "--test", test, "--json", ...newWorkspace()];
   const [ours, again] = [credence(...command), credence(...command)];
-  const peer = run(PYTHON, [join(import.meta.dirname, "peers", "worth.py"), train, test]);
+  const theirs = peer("worth.py", train, test);
   const { classifiers } = JSON.parse(ours.stdout) as Output<"worth">;
   const listed = (accuracies: (number | null)[]) => accuracies.map((accuracy) => figure(accuracy)).join(", ");
   return [
     [
       "`worth` on CLINC150 from nothing cached, against sentence-transformers with scikit-learn",
-      `${times(peer.seconds / ours.seconds)} as fast (${ours.seconds.toFixed(1)} s, ${ours.megabytes} MB)`,
+      `${against(ours.seconds, theirs.seconds)}, ${ours.megabytes} MB`,
     ],
     ["again, with the embeddings cached", `${again.seconds.toFixed(1)} s`],
     ["accuracy in scope at each size", listed(classifiers.map(({ accuracyInScope }) => accuracyInScope))],
-    ["the peer's", listed(JSON.parse(peer.stdout) as number[])],
+    ["the peer's", listed(theirs.printed as number[])],
   ];
 }

@@ -16,6 +16,8 @@ export interface Failure {
 const SYSTEM_FAILURES = new Map<unknown, [Failure["kind"], string]>([
   ["ENOENT", ["input", "does not exist. Check the path."]],
   ["EACCES", ["input", "cannot be used: permission denied. Change its permissions or choose another place."]],
+  ["EPERM", ["input", "cannot be used. Close any program that has it open, or choose another place."]],
+  ["EBUSY", ["input", "is in use. Close the program that has it open, and run the command again."]],
   ["EROFS", ["input", "is on a read-only disk. Choose another place."]],
   ["EISDIR", ["input", "is a folder, where a file is needed."]],
   ["ENOTDIR", ["input", "has a file where a folder is needed."]],
@@ -29,6 +31,12 @@ export function toFailure(error: unknown): Failure {
   if (!(error instanceof Error)) return { kind: "other", message: String(error) };
   if (error.name === "AbortError") return toFailure(new CancelledError());
   const { code, path } = error as NodeJS.ErrnoException;
+  if (code === "ERR_WORKER_OUT_OF_MEMORY")
+    return {
+      kind: "other",
+      message:
+        "Credence ran out of memory. Split the input, or set NODE_OPTIONS=--max-old-space-size=16000 on a machine that has it.",
+    };
   const known = SYSTEM_FAILURES.get(code);
   return known
     ? { kind: known[0], message: `${path ?? "A file"} ${known[1]}` }

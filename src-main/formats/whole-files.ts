@@ -1,25 +1,49 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, realpathSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../common/errors.ts";
+import { processExists } from "../common/processes.ts";
 
 export type FileWriter = (path: string) => Promise<void> | void;
+
+const DRAFT = /^\..*\.credence-(\d+)-[\da-f]{8}\.part$/s;
+
+/** Those that a killed process left behind. */
+async function removeOldDrafts(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const pid = DRAFT.exec(name)?.[1];
+    if (pid && !processExists(Number(pid))) await rm(join(folder, name), { force: true });
+  }
+}
 
 /** Writes each file under a hidden name, and moves them into place only once all are complete. */
 export async function writeWhole(files: [path: string, write: FileWriter][]): Promise<void> {
   const drafts: string[] = [];
   try {
-    for (const [path, write] of files) {
-      await mkdir(dirname(path), { recursive: true });
-      const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID().slice(0, 8)}.part`);
-      drafts.push(draft);
-      await write(draft);
+    for (const folder of new Set(files.map(([path]) => dirname(path)))) {
+      await mkdir(folder, { recursive: true });
+      await removeOldDrafts(folder).catch(() => undefined);
     }
-    for (const [index, [path]] of files.entries()) await rename(drafts[index], path);
+    for (const [path, write] of files) {
+      const draft = join(
+        dirname(path),
+        `.${basename(path).slice(0, 40)}.credence-${process.pid}-${randomUUID().slice(0, 8)}.part`,
+      );
+      drafts.push(draft);
+      try {
+        await write(draft);
+      } catch (error) {
+        // The user knows no draft.
+        const failure = error as NodeJS.ErrnoException;
+        throw (failure.path ?? draft) === draft ? Object.assign(failure, { path }) : failure;
+      }
+    }
+    for (const [index, [path]] of files.entries())
+      await rename(drafts[index], path).catch((error: Error) => Promise.reject(Object.assign(error, { path })));
   } finally {
-    await Promise.all(drafts.map((draft) => rm(draft, { force: true })));
+    await Promise.allSettled(drafts.map((draft) => rm(draft, { force: true })));
   }
 }
 
@@ -43,7 +67,8 @@ export function checkIsNew(path: string): void {
 }
 
 export function checkNotInputs(outputs: string[], inputs: (string | undefined)[]): void {
-  const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+  // The native one also settles the case of a name, where the disk ignores it.
+  const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : path);
   const read = new Set(inputs.flatMap((input) => (input === undefined ? [] : real(input))));
   const clash = outputs.find((output) => read.has(real(output)));
   if (clash) throw new InputError(`Writing ${clash} would overwrite the input. Choose another name.`);

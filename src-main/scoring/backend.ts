@@ -49,5 +49,6 @@ export function backendLabel({ name, devices, threads }: Backend): string {
 const VRAM_FOR_7B = 7.5e9;
 
 export function defaultTeacher({ vramBytes }: Pick<Backend, "vramBytes">): string {
+  if (process.env.CREDENCE_MODEL) return process.env.CREDENCE_MODEL;
   return vramBytes >= VRAM_FOR_7B ? "Qwen/Qwen2.5-7B-Instruct-GGUF" : "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 }

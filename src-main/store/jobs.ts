@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { InputError, type Failure } from "../common/errors.ts";
+import { processExists } from "../common/processes.ts";
 import type { TimedProgress } from "../common/progress.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -42,14 +43,6 @@ interface StoredJob {
 }
 
 const LEASE_MILLISECONDS = 30_000;
-
-function processExists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 /** A lease ends when it is no longer renewed or, sooner, when its process is seen to be gone. */
 function isHeld(job: StoredJob): boolean {

@@ -1,4 +1,5 @@
-import { rmSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { threadId } from "node:worker_threads";
 import type { Database } from "better-sqlite3";
 import { InputError } from "../common/errors.ts";
 import initial from "./migrations/001-initial.ts";
@@ -36,8 +37,15 @@ export function migrate(database: Database, migrations: string[] = MIGRATIONS): 
   if (found === migrations.length) return;
   if (found > 0) {
     const backup = `${database.name}.format-${found}.backup`;
-    rmSync(backup, { force: true });
-    database.prepare("VACUUM INTO ?").run(backup);
+    // Under a name of its own first: another process may be upgrading too, and a backup must never be half a file.
+    const draft = `${backup}.${process.pid}.${threadId}`;
+    try {
+      writeFileSync(draft, "", { mode: 0o600 });
+      database.prepare("VACUUM INTO ?").run(draft);
+      if (formatVersion(database) === found) renameSync(draft, backup);
+    } finally {
+      rmSync(draft, { force: true });
+    }
   }
   const upgrade = database.transaction(() => {
     // Read again under the write lock: another process may have got here first.

@@ -22,8 +22,11 @@ function explain(error: unknown, path: string): unknown {
       `${path} cannot be opened for writing. Give --workspace a file in a folder that you can write to.`,
     );
   }
-  return error.code === "SQLITE_FULL"
-    ? new Error(`The disk that holds ${path} is full. Free some space and run the command again.`)
+  if (error.code === "SQLITE_BUSY")
+    return new Error(`Another program has kept ${path} locked for a minute. Close it, and run the command again.`);
+  // A full disk shows as an I/O error where the log's index cannot grow.
+  return /^SQLITE_(FULL|IOERR)/.test(error.code)
+    ? new Error(`The disk that holds ${path} is full, or cannot be written. Free some space and run the command again.`)
     : error;
 }
 

@@ -1,10 +1,12 @@
+import { totalmem } from "node:os";
 import { basename, isAbsolute } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { InputError } from "../common/errors.ts";
 import type { Monitor } from "../common/progress.ts";
 import { byteSize } from "../common/wording.ts";
 import { partsOf } from "../models/gguf-files.ts";
-import { loadTeacher } from "../scoring/load-teacher.ts";
+import { describeBackend } from "../scoring/backend.ts";
+import { checkFits, loadTeacher } from "../scoring/load-teacher.ts";
 import type { Teacher } from "../scoring/teacher.ts";
 import type { Workspace } from "../store/workspace.ts";
 import type { ChosenReader, ScorerOptions } from "./choose-scorer.ts";
@@ -19,6 +21,8 @@ export async function chooseTeacher(
   monitor: Monitor,
 ): Promise<ChosenReader> {
   const local = await obtainTeacher(options, monitor);
+  // Before minutes go into its digest.
+  if (local.bytes > totalmem() / 2) checkFits(local, await describeBackend());
   const sha256 = await digestOfModel(workspace, partsOf(local.path), monitor);
   // The name goes into dataset cards, where a path on this machine does not belong.
   const scorer = { model: isAbsolute(local.name) ? basename(local.name) : local.name, quant: local.quant, sha256 };

@@ -249,7 +249,7 @@ journey("a file is imported, tidied, split, scored, calibrated and exported, wit
   await button(page, "Score a table with it").click();
   await page.getByLabel("A dataset as texts to score").selectOption({ label: "pets" });
   await page.getByRole("dialog").getByLabel("Teacher").fill(modelFile());
-  await page.getByLabel("Orders").selectOption({ label: "One" });
+  await page.getByLabel("Orders", { exact: true }).selectOption({ label: "One" });
   await submit(page, "Start scoring");
   await page.getByText("92 in all").waitFor();
 

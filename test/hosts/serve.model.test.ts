@@ -47,8 +47,8 @@ jevcompatTest("jevcompat finds every requirement met", async () => {
   const report = join(scratch(), "report.json");
   await promisify(execFile)("jevcompat", ["test", url, "--key", KEY, "--json", report]).catch(() => undefined);
   const unmet = JSON.parse(readFileSync(report, "utf8")).results.filter(({ status }) => status !== "pass");
-  // It is about servers that need no key.
-  expect(unmet.map(({ id }) => id)).toEqual(["auth.ignored-when-off"]);
+  // These are about servers that need no key, and that refuse an unknown model.
+  expect(unmet.map(({ id, status }) => `${status} ${id}`)).toEqual(["skip auth.ignored-when-off", "skip errors.shape"]);
 });
 
 test("the official client works, and our own gets the local teacher's numbers", async () => {
@@ -128,7 +128,7 @@ test("a question that a run asked gets its examples and its calibration", async 
   const [workspace, out] = [newWorkspace(), scratch()];
   const table = scratchFile("four.jsonl", jsonl(ofFour));
   const flags = [...TEACHER, "--workspace", workspace];
-  const { groups } = await credenceJson(["build", table, "--rows", "0,50,2", "--out", out, ...flags]);
+  const { groups } = await credenceJson(["build", table, "--rows", "0,75,2", "--out", out, ...flags]);
   const { temperature } = groups.find(({ type }) => type === "choice");
   const examples = scratchFile(
     "examples.jsonl",

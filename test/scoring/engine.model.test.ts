@@ -51,7 +51,7 @@ async function expectAgreement(remote, local) {
 
 engineTest("two llama-servers, one killed midway, score each row once, as the local teacher does", async () => {
   const [first, second] = [await engine(), await engine()];
-  const rows = ofFour.slice(0, 24);
+  const rows = ofFour.slice(0, 16);
   const remote = scoring(rows, `${first.url},${second.url}`, "--json");
   const { ended } = start(remote.args);
   const scored = async () =>

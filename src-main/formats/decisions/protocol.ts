@@ -3,6 +3,7 @@ import type { DecisionType } from "../../analysis/calibration/decision.ts";
 import { InputError } from "../../common/errors.ts";
 import { argMax, mean, range, sum } from "../../numerics/vectors.ts";
 import { entriesOf } from "../checked-json.ts";
+import { isNestedTooDeep, MAX_NESTING } from "../tables/limits.ts";
 
 /** A question of `/v1/systemone`, in plain words. A yes/no question's options are false and true. */
 export interface PosedQuestion {
@@ -46,8 +47,7 @@ export class InvalidRequest extends InputError {
   }
 }
 
-export const MAX_QUESTIONS = 64;
-const MAX_NESTING = 100;
+const MAX_QUESTIONS = 64;
 
 const content = z.custom<string | object>(
   (given) => typeof given === "string" || (typeof given === "object" && given !== null),
@@ -86,10 +86,8 @@ function checked<T>(schema: z.ZodType<T>, value: unknown, ...path: string[]): T 
 
 const textOf = (given: unknown) => (typeof given === "string" ? given : given ? JSON.stringify(given) : "");
 
-function valuesOf(given: unknown, depth = 0): unknown[] {
-  if (depth > MAX_NESTING) throw new InvalidRequest([], `The body may be nested ${MAX_NESTING} deep.`);
-  if (typeof given !== "object") return [given];
-  return Object.values(given ?? []).flatMap((value) => valuesOf(value, depth + 1));
+function valuesOf(given: unknown): unknown[] {
+  return typeof given === "object" ? Object.values(given ?? []).flatMap(valuesOf) : [given];
 }
 
 /** Parsing moves keys such as "2" to the front of an object, and the order of options matters: so each key gets a letter. */
@@ -105,13 +103,13 @@ function optionOrders(body: string): (id: string) => string[] {
 }
 
 export function readDecisionRequest(body: string): DecisionRequest {
+  if (isNestedTooDeep(body)) throw new InvalidRequest([], `The body may be nested ${MAX_NESTING} deep.`);
   let parsed: unknown;
   try {
     parsed = JSON.parse(body);
   } catch {
     throw new InvalidRequest([], "The body is not JSON.", "json_invalid");
   }
-  valuesOf(parsed);
   const { model, state, questions } = checked(envelope, parsed);
   const orderOf = optionOrders(body);
   const posed = questions.map(([id, given]): PosedQuestion => {

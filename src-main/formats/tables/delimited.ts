@@ -1,7 +1,8 @@
 import Papa from "papaparse";
 import { unguardFormula } from "./formulas.ts";
 import { nameCells, type GridRow } from "./grid.ts";
-import { columnKey, lineError, MAX_ROW_LENGTH, type TableBatches, type TableOptions } from "./table.ts";
+import { MAX_ROW_LENGTH } from "./limits.ts";
+import { columnKey, lineError, type TableBatches, type TableOptions } from "./table.ts";
 import { readText } from "./text.ts";
 
 type Parsed = Pick<Papa.ParseResult<string[]>, "data" | "errors"> & { meta: { cursor: number } };

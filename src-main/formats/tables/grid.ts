@@ -1,6 +1,15 @@
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../common/wording.ts";
-import { columnKey, isBlank, lineError, type TableBatches, type TableOptions } from "./table.ts";
+import { MAX_COLUMNS } from "./limits.ts";
+import {
+  columnKey,
+  isBlank,
+  lineError,
+  type Fields,
+  type TableBatches,
+  type TableOptions,
+  type TableRow,
+} from "./table.ts";
 
 export interface GridRow {
   line: number;
@@ -24,50 +33,64 @@ function findHeader(rows: GridRow[], hints: string[]): number {
 }
 
 function columnNames(path: string, header: GridRow): string[] {
+  if (header.cells.length > MAX_COLUMNS)
+    throw lineError(
+      path,
+      header.line,
+      `the header has ${header.cells.length} cells, and the limit is ${MAX_COLUMNS}. Check the line ends.`,
+    );
   const names = header.cells.map((cell, index) => (isBlank(cell) ? `column ${index + 1}` : String(cell).trim()));
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  const seen = new Set<string>();
+  const repeated = names.find((name) => seen.size === seen.add(name).size);
   if (repeated !== undefined)
     throw lineError(path, header.line, `two columns are named ${quote(repeated)}. Rename one.`);
   return names;
 }
 
-/** Turns rows of cells into named fields. Empty rows, and empty cells under no heading, are no data. */
+/** Gives the function that names a row's cells. Empty cells under no heading are no data. */
+function namer(path: string, names: string[], headings: unknown[]): (row: GridRow) => TableRow {
+  const isHeaded = headings.map((heading) => !isBlank(heading));
+  // Copied for each row: that is quick, and a column called "__proto__" is then a field like any other.
+  const empty: Fields = Object.fromEntries(names.flatMap((name, index) => (isHeaded[index] ? [[name, null]] : [])));
+  return (row) => {
+    const { line, cells } = row;
+    if (cells.length > names.length && width(row) > names.length)
+      throw lineError(
+        path,
+        line,
+        `the row has ${width(row)} cells but the header has ${names.length} (the last is ${quote(cells[width(row) - 1])}). Put quotes around a text that holds the separator.`,
+      );
+    const fields = { ...empty };
+    for (let index = 0; index < Math.min(cells.length, names.length); index++)
+      if (isHeaded[index] || !isBlank(cells[index])) fields[names[index]] = cells[index] ?? null;
+    return { line, fields };
+  };
+}
+
+/** Turns rows of cells into named fields. Empty rows are no data, and nor is a header that stands again where files were joined. */
 export async function* nameCells(
   path: string,
   grid: AsyncIterable<GridRow[]> | Iterable<GridRow[]>,
   { headerHints: hints = [], dialect = {} }: TableOptions,
 ): TableBatches {
-  let header: GridRow | undefined;
-  let names: string[] = [];
+  let headings: unknown[] = [];
+  let toRow: ((row: GridRow) => TableRow) | undefined;
   for await (const batch of grid) {
     let rows = batch.filter((row) => width(row) > 0);
     if (rows.length === 0) continue;
-    if (!header) {
+    if (!toRow) {
       const at = findHeader(rows, hints);
-      header = rows[at];
-      names = columnNames(path, header);
-      dialect.header = header.cells.map((cell, index) => [names[index], isBlank(cell) ? "" : String(cell)]);
+      const names = columnNames(path, rows[at]);
+      headings = rows[at].cells;
+      toRow = namer(path, names, headings);
+      dialect.header = headings.map((cell, index) => [names[index], isBlank(cell) ? "" : String(cell)]);
       rows = rows.slice(at + 1);
     }
-    const headings = header.cells;
+    // In a table of one column, a text may well be the heading's own word.
+    const mayRepeat = headings.filter((heading) => !isBlank(heading)).length > 1;
     yield rows
-      .filter(({ cells }) => !names.every((_, index) => cells[index] === headings[index]))
-      .map((row) => {
-        const { line, cells } = row;
-        if (width(row) > names.length) {
-          const problem = `the row has ${width(row)} cells but the header has ${names.length}`;
-          throw lineError(
-            path,
-            line,
-            `${problem} (the last is ${quote(cells[width(row) - 1])}). Put quotes around a text that holds the separator.`,
-          );
-        }
-        const entries = names.map((name, index): [string, unknown] => [name, cells[index] ?? null]);
-        const fields = Object.fromEntries(
-          entries.filter(([, cell], index) => !isBlank(headings[index]) || !isBlank(cell)),
-        );
-        return { line, fields };
-      });
+      .filter(({ cells }) => !mayRepeat || headings.some((heading, index) => cells[index] !== heading))
+      .map(toRow);
   }
-  if (!header) throw new InputError(`${path} is empty. It needs a header and at least one row.`);
+  if (!toRow) throw new InputError(`${path} is empty. It needs a header and at least one row.`);
 }

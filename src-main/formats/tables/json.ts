@@ -1,10 +1,13 @@
 import { readFile, stat } from "node:fs/promises";
 import { InputError } from "../../common/errors.ts";
 import { byteSize, quote } from "../../common/wording.ts";
-import { isFields, lineError, MAX_ROW_LENGTH, type TableBatches, type TableOptions, type TableRow } from "./table.ts";
+import { isNestedTooDeep, MAX_NESTING, MAX_ROW_LENGTH } from "./limits.ts";
+import { isFields, lineError, type TableBatches, type TableOptions, type TableRow } from "./table.ts";
 import { readText } from "./text.ts";
 
 const MAX_DOCUMENT_BYTES = 256e6;
+
+const TOO_DEEP = `is nested more than ${MAX_NESTING} deep, which is the limit. Flatten it.`;
 
 const LONG_INTEGER = /(?<![.\d])\d{16}/;
 
@@ -22,6 +25,7 @@ function toRow(path: string, line: number, value: unknown): TableRow {
 }
 
 function parseLine(path: string, line: number, text: string, parse: (text: string) => unknown): unknown {
+  if (isNestedTooDeep(text)) throw lineError(path, line, `the row ${TOO_DEEP}`);
   try {
     return parse(text);
   } catch (error) {
@@ -69,6 +73,7 @@ async function* documentRows(path: string, chunks: AsyncIterable<string>): Table
 }
 
 function parseDocument(path: string, text: string): unknown {
+  if (isNestedTooDeep(text)) throw new InputError(`${path} ${TOO_DEEP}`);
   try {
     return parseExactly(text);
   } catch (error) {

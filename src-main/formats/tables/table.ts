@@ -28,9 +28,6 @@ export interface TableOptions {
   dialect?: Dialect;
 }
 
-/** Characters in one row of a text file. */
-export const MAX_ROW_LENGTH = 16 * 2 ** 20;
-
 export function lineError(path: string, line: number, problem: string): InputError {
   const unit = /\.(xlsx|parquet|json)$/i.test(path) ? "row" : "line";
   return new InputError(`${path}, ${unit} ${line}: ${problem}`);

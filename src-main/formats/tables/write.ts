@@ -30,7 +30,14 @@ const headingsOf = ({ columns, dialect }: Table) =>
 
 async function writeDelimited(draft: string, table: Table, delimiter: string): Promise<void> {
   const { default: Papa } = await import("papaparse");
-  const line = (cells: unknown[]) => Papa.unparse([cells.map((cell) => guardFormula(asText(cell)))], { delimiter });
+  const line = (cells: unknown[]) => {
+    const written = Papa.unparse([cells.map((cell) => guardFormula(asText(cell)))], { delimiter });
+    // Tab-separated files need not quote, so lines that each have the table's width are read as a row each.
+    const parts = delimiter === "\t" && cells.length > 1 ? written.split("\n") : [];
+    if (parts.length > 1 && parts.every((part) => !part || part.split("\t").length === cells.length))
+      throw new InputError(`The tabs and line breaks in ${quote(written)} would be read back as several rows. Write .csv instead.`);
+    return written;
+  };
   const lines = function* () {
     yield (table.dialect?.isFromSpreadsheet ? "\uFEFF" : "") + line(headingsOf(table));
     yield* table.rows().map((row) => line(table.columns.map((column) => cellOf(row, column))));
@@ -53,6 +60,15 @@ const json: Writer = (draft, { rows }) => {
   return writeLines(draft, lines());
 };
 
+/**
+ * Workbooks spell a character that XML cannot hold as _x0007_, so text of that very shape is spelled so too. The writer
+ * keeps its strings in a plain object, where "constructor" and its like would break the file.
+ */
+function workbookText(text: string): string {
+  const spelled = (character: string) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
+  return text.replace(text in Object.prototype ? /^./g : /_(?=x[\da-f]{4}_)|[^\P{Cc}\t\n]/giu, spelled);
+}
+
 const xlsx: Writer = async (draft, table) => {
   const { columns, rows } = table;
   const toCell = (cell: unknown) => {
@@ -61,7 +77,7 @@ const xlsx: Writer = async (draft, table) => {
     if (cell === "") return null;
     if (cell === null || typeof cell === "number" || typeof cell === "boolean") return cell;
     const value = asText(cell);
-    if (value.length <= XLSX_CELL_LENGTH) return { value, type: String };
+    if (value.length <= XLSX_CELL_LENGTH) return { value: workbookText(value), type: String };
     throw new InputError(
       `A workbook's cell holds ${XLSX_CELL_LENGTH} characters, and ${quote(value)} has more. Write .csv instead.`,
     );
@@ -90,6 +106,7 @@ const parquet: Writer = async (draft, { columns, rows }) => {
       return { type: "JSON", convert: (cell: unknown) => cell } as const;
     return { type: "STRING", convert: asText } as const;
   };
+  if (columns.includes("__proto__")) throw new InputError('A Parquet column cannot be called "__proto__". Rename it, or write .csv.');
   const types = columns.map(typeOf);
   await parquetWriteRows({
     writer: fileWriter(draft),

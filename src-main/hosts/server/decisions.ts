@@ -32,6 +32,9 @@ function fail(context: Context, status: ContentfulStatusCode, error_type: string
   );
 }
 
+const tooLarge = (context: Context) => fail(context, 413, "request_too_large", `A request may have ${MAX_BODY_BYTES} bytes.`);
+const limitStream = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (context) => (context.header("Connection", "close"), tooLarge(context)) });
+
 function createApp({ key, queue, signal }: DecisionServer, current: () => Service | undefined): Hono {
   const wanted = hash("sha256", key, "buffer");
   let inHand = 0;
@@ -54,10 +57,12 @@ function createApp({ key, queue, signal }: DecisionServer, current: () => Servic
       inHand++;
       await next().finally(() => inHand--);
     },
-    bodyLimit({
-      maxSize: MAX_BODY_BYTES,
-      onError: (context) => fail(context, 413, "request_too_large", `A request may have ${MAX_BODY_BYTES} bytes.`),
-    }),
+    // A body of a stated length is left untouched, so that it is drained and its connection can be used again.
+    (context, next) => {
+      const length = context.req.header("content-length");
+      if (length === undefined) return limitStream(context, next);
+      return Number(length) > MAX_BODY_BYTES ? Promise.resolve(tooLarge(context)) : next();
+    },
     async (context) => {
       try {
         const request = readDecisionRequest(await context.req.text());

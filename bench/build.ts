@@ -1,0 +1,60 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { figure, percent } from "../src-main/common/wording.ts";
+import { argMax, mean } from "../src-main/numerics/vectors.ts";
+import { runRows } from "../src-main/store/run-rows.ts";
+import { withWorkspace } from "../src-main/store/workspace.ts";
+import { questionOf } from "../src-main/workflows/score-run.ts";
+import { labelled } from "./inputs.ts";
+import { promptWriterOf, teacherFile } from "./llama.ts";
+import {
+  against,
+  command,
+  inSeconds,
+  newWorkspace,
+  peer,
+  scratch,
+  TEACHER,
+  TEACHER_ROWS,
+  type Finding,
+} from "./measure.ts";
+
+export async function build(): Promise<Finding[]> {
+  const workspace = newWorkspace();
+  const flags = [
+    "--model",
+    teacherFile(),
+    "--prefill",
+    "Answer:",
+    "--rows",
+    `0,0,${2 * TEACHER_ROWS}`,
+    "--seed",
+    "2",
+    "--out",
+    scratch(),
+    ...workspace,
+  ];
+  const [{ output, seconds, megabytes }, again] = [0, 1].map(() =>
+    command("build", "build", labelled("massive_en"), ...flags),
+  );
+  const rows = await withWorkspace(workspace[1], (opened) => [...runRows(opened, output.runId)]);
+  const [write, prompts] = [await promptWriterOf(workspace[1], output.runId), join(scratch(), "prompts.json")];
+  writeFileSync(prompts, JSON.stringify(rows.map((row) => write(questionOf(row, row.shown ?? [])))));
+  const theirs = peer("letters.py", TEACHER, prompts);
+  const printed = theirs.printed as { seconds: number; logits: number[][] };
+  const accuracies = [
+    rows.map(({ scores, gold }) => argMax(scores[0]?.logprobs ?? []) === gold),
+    rows.map(({ shown = [], gold }, row) => shown[argMax(printed.logits[row].slice(0, shown.length))] === gold),
+  ].map((right) => figure(mean(right.map(Number)), 2));
+  const { usage } = output;
+  return [
+    [
+      `\`build\` while it scores ${rows.length} rows, against transformers in batches`,
+      `${against(usage.seconds, printed.seconds)}; accuracy ${accuracies.join(" against ")}; ${percent(1 - usage.evaluatedTokens / usage.promptTokens)} of tokens reused`,
+    ],
+    [
+      "the whole command, with loading",
+      `${against(seconds, theirs.seconds)}, ${megabytes} MB; again, ${inSeconds(again.seconds)}`,
+    ],
+  ];
+}

@@ -1,0 +1,33 @@
+import { Calibrator, type GroupReport } from "../../analysis/calibration/calibrator.ts";
+import type { Decision } from "../../analysis/calibration/decision.ts";
+import { scaledLogprobs, type Scaling } from "../../analysis/calibration/scaling.ts";
+import { DEFAULTS } from "../../common/defaults.ts";
+
+/** Fits each source and type on its validation rows, and measures it on its test rows, as `credence calibrate` does. */
+export function calibrate(
+  rows: Record<"validation" | "test", Decision[]>,
+  seed: number = DEFAULTS.seed,
+): GroupReport[] {
+  const calibrator = new Calibrator();
+  for (const split of ["validation", "test"] as const) {
+    rows[split].forEach((row, index) => {
+      const { options, logprobs, gold } = row;
+      if (
+        logprobs.length < 2 ||
+        logprobs.length !== options.length ||
+        !logprobs.every(Number.isFinite) ||
+        !(gold in options)
+      )
+        throw new RangeError(
+          `${split}[${index}] needs a finite log-probability for each of two or more options, and the index of one as gold.`,
+        );
+      calibrator.add(split, row);
+    });
+  }
+  return calibrator.report(seed);
+}
+
+/** A row's probabilities under its group's fit. */
+export function calibratedProbabilities(logprobs: number[], scaling: Scaling): number[] {
+  return scaledLogprobs(logprobs, scaling).map(Math.exp);
+}
