@@ -136,10 +136,13 @@ export async function promises(): Promise<Finding[]> {
   for (const name of TASKS) {
     const task = await Task.load(name);
     const unlabelled = await Array.fromAsync([task.train, task.test], async (rows) => {
-      const { wrong } = await task.judge(await task.fit(await task.landscape(rows), []), task.test);
+      const { wrong } = await task.judge(await task.fit(await task.landscape(rows, false), []), task.test);
       return figure(1 - mean(wrong.map(Number)));
     });
-    findings.push([`${name}, test accuracy with no labels, from the train texts and from its own`, unlabelled.join(", ")]);
+    findings.push([
+      `${name}, test accuracy with no labels, from the train texts and from its own`,
+      unlabelled.join(", "),
+    ]);
     findings.push(...(await oneLook(name, task)), ...(await reviewLoop(name, task)));
   }
   // Every 19th row is wrong, though all claim to be sure, and no training row shows it.

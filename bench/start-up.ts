@@ -1,5 +1,5 @@
 import { decisions, orderScores, tableOf } from "./inputs.ts";
-import { credence, medianSeconds, newWorkspace, run, type Finding } from "./measure.ts";
+import { BIN, medianSeconds, newWorkspace, run, type Finding } from "./measure.ts";
 
 const REPEATS = 9;
 
@@ -18,7 +18,7 @@ export async function startUp(): Promise<Finding[]> {
   const node = medianSeconds(() => run(process.execPath, ["-e", ""]), REPEATS);
   const beyond = commands.map((args) => {
     const name = args.filter((arg) => /^(--help|[a-z]+)$/.test(arg)).join(" ");
-    return `\`${name}\` ${Math.round(1000 * (medianSeconds(() => credence(...args, ...workspace), REPEATS) - node))}`;
+    return `\`${name}\` ${Math.round(1000 * (medianSeconds(() => run(process.execPath, [BIN, ...args, ...workspace]), REPEATS) - node))}`;
   });
   return [[`milliseconds beyond Node's own ${Math.round(1000 * node)}, on tiny files`, beyond.join(", ")]];
 }

@@ -65,8 +65,8 @@ export class Task {
     );
   }
 
-  landscape(rows: number[]): Promise<Landscape> {
-    return landscapeOf(this.#vectors, rows, this.#names);
+  landscape(rows: number[], hasLabels = true): Promise<Landscape> {
+    return landscapeOf(this.#vectors, rows, this.#names, hasLabels);
   }
 
   async fit(landscape: Landscape, rows: number[]): Promise<Fitted> {

@@ -1,4 +1,4 @@
-"""What `credence calibrate` reports, vectorised, with its bootstrap of 5,000 rows a resample. Usage: calibration.py FOLDER"""
+"""What `credence calibrate` reports, vectorised, with an m-out-of-n bootstrap to keep its cost flat too. Usage: calibration.py FOLDER"""
 import json
 import sys
 

@@ -30,3 +30,8 @@ export const DEFAULTS = {
   teacherSeconds: 300,
   rowsToLabel: 100,
 };
+
+/** Of a question to a model, as the decision protocol has it. */
+export const MAX_OPTIONS = 255;
+/** Of a classifier. */
+export const MAX_CLASSES = 1000;

@@ -21,6 +21,24 @@ const TOKENS_PER_BATCH = 2048;
 /** A text is read this far. */
 export const MAX_TEXT_LENGTH = 20_000;
 
+/** A run costs as much as about this many tokens before it does any. */
+const MAX_PADDING = 32;
+
+/** Each batch has its longest chunk first, and takes shorter ones only while padding them costs less than another run. */
+function* batchesOf(chunks: Chunk[], maxPadding: number): Generator<Chunk[]> {
+  let [batch, padding]: [Chunk[], number] = [[], 0];
+  for (const chunk of chunks.toSorted((first, second) => second.tokens.length - first.tokens.length)) {
+    const { length } = (batch.at(0) ?? chunk).tokens;
+    padding += length - chunk.tokens.length;
+    if (padding > maxPadding || batch.length * length >= TOKENS_PER_BATCH) {
+      yield batch;
+      [batch, padding] = [[], 0];
+    }
+    batch.push(chunk);
+  }
+  if (batch.length > 0) yield batch;
+}
+
 /** A sentence encoder. A text's vector has length 1; a long text's is the mean of its chunks'. */
 export class Encoder {
   readonly #onnx: OnnxSession;
@@ -62,20 +80,16 @@ export class Encoder {
     return this.#onnx.runtime;
   }
 
-  /** Chunks of one length are run together, so that none is padded. */
   async embed(texts: string[], onShareDone?: (share: number) => void): Promise<Float32Array[]> {
     const chunks = texts.flatMap((text, index) => this.#chunksOf(text).map((tokens) => ({ text: index, tokens })));
     const vectors: Float32Array[] = [];
     let done = 0;
-    for (const [length, group] of Map.groupBy(chunks, ({ tokens }) => tokens.length)) {
-      for (const size = Math.ceil(TOKENS_PER_BATCH / length); group.length > 0;) {
-        const batch = group.splice(0, size);
-        const pooled = await this.#run(batch, length);
-        batch.forEach(({ text }, row) =>
-          addScaled((vectors[text] ??= new Float32Array(pooled.width)), length, toUnitLength(pooled.row(row))),
-        );
-        onShareDone?.((done += batch.length) / chunks.length);
-      }
+    for (const batch of batchesOf(chunks, this.#onnx.session.inputNames.includes("attention_mask") ? MAX_PADDING : 0)) {
+      const pooled = await this.#run(batch);
+      batch.forEach(({ text, tokens }, row) =>
+        addScaled((vectors[text] ??= new Float32Array(pooled.width)), tokens.length, toUnitLength(pooled.row(row))),
+      );
+      onShareDone?.((done += batch.length) / chunks.length);
     }
     return vectors.map(toUnitLength);
   }
@@ -95,35 +109,39 @@ export class Encoder {
     return range(count).map((chunk) => before.concat(tokens.slice(edge(chunk), edge(chunk + 1)), this.#after));
   }
 
-  async #run(batch: Chunk[], length: number): Promise<Matrix32> {
+  async #run(batch: Chunk[]): Promise<Matrix32> {
     const { session, Tensor } = this.#onnx;
-    const cells = () => new BigInt64Array(batch.length * length);
-    const inputs: Record<string, () => BigInt64Array> = {
-      input_ids: () =>
-        BigInt64Array.from(
-          batch.flatMap(({ tokens }) => tokens),
-          BigInt,
-        ),
-      attention_mask: () => cells().fill(1n),
-      position_ids: () => cells().map((_, cell) => BigInt(cell % length)),
+    const { length } = batch[0].tokens;
+    const cells = (valueAt: (token: number, place: number) => number) => {
+      const values = new BigInt64Array(batch.length * length);
+      batch.forEach(({ tokens }, row) =>
+        tokens.forEach((token, place) => (values[row * length + place] = BigInt(valueAt(token, place)))),
+      );
+      return values;
+    };
+    const inputs: Record<string, Parameters<typeof cells>[0]> = {
+      input_ids: (token) => token,
+      attention_mask: () => 1,
+      position_ids: (_, place) => place,
     };
     const feeds = session.inputNames.map(
-      (name) => [name, new Tensor("int64", (inputs[name] ?? cells)(), [batch.length, length])] as const,
+      (name) => [name, new Tensor("int64", cells(inputs[name] ?? (() => 0)), [batch.length, length])] as const,
     );
     const output = session.outputNames.find((name) => name === "sentence_embedding") ?? session.outputNames[0];
     const { data, dims } = (await session.run(Object.fromEntries(feeds), [output]))[output];
     const states = new Matrix(data.length / (dims.at(-1) as number), dims.at(-1) as number, data as Float32Array);
-    return dims.length === 2 ? states : this.#pool(states, length);
+    return dims.length === 2 ? states : this.#pool(states, batch);
   }
 
-  #pool(states: Matrix32, length: number): Matrix32 {
+  #pool(states: Matrix32, batch: Chunk[]): Matrix32 {
     const { pooling = "mean" } = this.#settings;
-    const pooled = Matrix.float32(states.rows / length, states.width);
+    const pooled = Matrix.float32(batch.length, states.width);
     for (let row = 0; row < pooled.rows; row++) {
       const vector = pooled.row(row);
-      vector.set(states.row(row * length + (pooling === "lasttoken" ? length - 1 : 0)));
+      const [first, { length }] = [row * batch[0].tokens.length, batch[row].tokens];
+      vector.set(states.row(first + (pooling === "lasttoken" ? length - 1 : 0)));
       for (let token = 1; token < length; token++) {
-        const state = states.row(row * length + token);
+        const state = states.row(first + token);
         if (pooling === "mean") addScaled(vector, 1, state);
         else if (pooling === "max") state.forEach((value, at) => (vector[at] = Math.max(vector[at], value)));
       }

@@ -2,8 +2,6 @@ export const READOUTS = ["letters", "names"] as const;
 
 export type Readout = (typeof READOUTS)[number];
 
-export const MAX_OPTIONS = 255;
-
 export interface Example {
   text: string;
   /** Its right option's index. */

@@ -20,7 +20,7 @@ interface TeacherParts {
   backend: string;
   prompts: PromptWriter;
   thinkingSkips: string[];
-  /** Its context is replaced only when it must be, since that empties the cache. */
+  /** Its context suits the last many reads and not just this one, since replacing it empties the cache. */
   keepsContext: boolean;
 }
 
@@ -30,6 +30,8 @@ interface Turn<Item> {
   reading: Reading;
   step: IteratorResult<Probe, number[]>;
 }
+
+const NEEDS_REMEMBERED = 100;
 
 /** The one that holds most of the prompt, and loses least for it. */
 function bestSequence(sequences: LlamaContextSequence[], tokens: number[]): LlamaContextSequence {
@@ -51,6 +53,7 @@ export class Teacher implements Reader<Prompt> {
   readonly #sweep: () => void;
   #context: LlamaContext | undefined;
   #mayFlash = true;
+  #needs: { promptTokens: number; wantsFlash: boolean }[] = [];
   #sequences: LlamaContextSequence[] = [];
 
   constructor(parts: TeacherParts) {
@@ -126,9 +129,12 @@ export class Teacher implements Reader<Prompt> {
 
   async #makeRoom(promptTokens: number, wantsFlash: boolean): Promise<void> {
     const current = this.#context;
-    const kept = this.#keepsContext ? current : undefined;
-    const shape = contextShape(this.budget, Math.max(promptTokens, (kept?.contextSize ?? 0) - 1));
-    const mayFlash = wantsFlash && (!kept || this.#mayFlash);
+    this.#needs = [
+      ...(this.#keepsContext ? this.#needs.slice(1 - NEEDS_REMEMBERED) : []),
+      { promptTokens, wantsFlash },
+    ];
+    const shape = contextShape(this.budget, Math.max(...this.#needs.map((need) => need.promptTokens)));
+    const mayFlash = this.#needs.every((need) => need.wantsFlash);
     if (
       current &&
       mayFlash === this.#mayFlash &&

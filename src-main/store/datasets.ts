@@ -2,7 +2,8 @@ import { InputError } from "../common/errors.ts";
 import type { Split } from "../common/splits.ts";
 import type { LabelledText } from "../formats/labelled-texts.ts";
 import type { Fields } from "../formats/tables/table.ts";
-import type { Workspace } from "./workspace.ts";
+import { range } from "../numerics/vectors.ts";
+import { atomically, type Workspace } from "./workspace.ts";
 
 export interface Dataset {
   id: number;
@@ -50,14 +51,41 @@ export function beginDataset(workspace: Workspace, key: string, name: string, or
   return workspace.prepare(insert).pluck().get(key, name, origin) as number;
 }
 
-export function addDatasetRows(workspace: Workspace, id: number, firstPosition: number, rows: LabelledText[]): void {
-  const insert = workspace.prepare("INSERT OR IGNORE INTO dataset_rows VALUES (?, ?, ?, ?, ?, ?)");
-  const add = workspace.transaction(() =>
-    rows.forEach(({ split, label, text, fields }, index) =>
-      insert.run(id, firstPosition + index, split, label, text, JSON.stringify(fields)),
-    ),
-  );
-  add.immediate();
+/** A statement costs as much as several rows. */
+const ROWS_IN_A_STATEMENT = 50;
+const VALUES_IN_A_ROW = 4;
+
+export type FlatRows = (string | null)[];
+
+/** Rows as one flat list, which crosses threads quickly. */
+export function flatRows(rows: LabelledText[], into: FlatRows): void {
+  for (const { split, label, text, fields } of rows) into.push(split, label, text, JSON.stringify(fields));
+}
+
+export function addDatasetRows(workspace: Workspace, id: number, firstPosition: number, values: FlatRows): void {
+  const insertOf = (count: number) =>
+    workspace.prepare(
+      `INSERT OR IGNORE INTO dataset_rows VALUES ${range(count)
+        .map((row) => `(@id, @first + ${row}, ?, ?, ?, ?)`)
+        .join()}`,
+    );
+  const step = ROWS_IN_A_STATEMENT * VALUES_IN_A_ROW;
+  // The dataset is looked for once, where SQLite would look for it in every row.
+  workspace.pragma("foreign_keys = OFF");
+  try {
+    atomically(workspace, () => {
+      if (!workspace.prepare("SELECT 1 FROM datasets WHERE id = ?").get(id))
+        throw new Error("The dataset was removed while it was being imported.");
+      const insertMany = insertOf(ROWS_IN_A_STATEMENT);
+      for (let from = 0; from < values.length; from += step) {
+        const some = values.slice(from, from + step);
+        const insert = some.length === step ? insertMany : insertOf(some.length / VALUES_IN_A_ROW);
+        insert.run(some, { id: BigInt(id), first: BigInt(firstPosition + from / VALUES_IN_A_ROW) });
+      }
+    });
+  } finally {
+    workspace.pragma("foreign_keys = ON");
+  }
 }
 
 export function completeDataset(workspace: Workspace, id: number, rows: number): Dataset {

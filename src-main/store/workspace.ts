@@ -52,10 +52,13 @@ export async function withWorkspace<T>(path: string, work: (workspace: Workspace
   let database: Database | undefined;
   try {
     database = new Sqlite(path, { timeout: BUSY_MILLISECONDS });
+    // It counts only in a new file. Long imports spend their time on pages.
+    database.pragma("page_size = 16384");
     migrate(database);
     await useWriteAheadLog(database);
     database.pragma("synchronous = NORMAL");
     database.pragma("foreign_keys = ON");
+    database.pragma("wal_autocheckpoint = 4000");
     return await work(database);
   } catch (error) {
     throw explain(error, path);

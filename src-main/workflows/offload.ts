@@ -21,19 +21,30 @@ const HOMES: Partial<Record<TaskName, string>> = {
   orderRows: "orders",
 };
 
-/** One thread is kept warm for each home, and one for all other tasks. */
+/** Each dataset has its own, so that indexing a new one does not hold up the one on the screen. */
+function homeOf(name: TaskName, input: unknown): string | undefined {
+  return HOMES[name] === "dataset" ? `dataset ${(input as { id: number }).id}` : HOMES[name];
+}
+
+const DATASETS_KEPT = 2;
+
+/** One thread is kept warm for each home, and one for all other tasks. The last used comes last. */
 const idle = new Map<string | undefined, Worker>();
 const lastInLine = new Map<string, Promise<unknown>>();
 
-/** Starts that last one early, so that it loads while the caller does. */
-export function warmThread(): void {
-  release(new Worker(WORKER_FILE), undefined);
+/** Starts the thread for all other tasks early, so that it loads, with the task if that is known, while the caller does. */
+export function warmThread(task?: TaskName): void {
+  release(new Worker(WORKER_FILE, { workerData: task }), undefined);
 }
 
 function release(worker: Worker, home: string | undefined): void {
   worker.unref();
   if (idle.has(home)) void worker.terminate();
   else idle.set(home, worker);
+  for (const oldest of [...idle.keys()].filter((each) => each?.startsWith("dataset")).slice(0, -DATASETS_KEPT)) {
+    void idle.get(oldest)?.terminate();
+    idle.delete(oldest);
+  }
 }
 
 /** Runs a task on a worker thread. Cancelling lets it stop at its next report, never in the middle of a write. */
@@ -42,7 +53,7 @@ export function offload<Name extends TaskName>(
   input: TaskInput<Name>,
   monitor: Monitor,
 ): Promise<TaskOutput<Name>> {
-  const home = HOMES[name];
+  const home = homeOf(name, input);
   if (!home) return runOnThread(name, input, monitor);
   const turn = Promise.allSettled([lastInLine.get(home)]).then(() => runOnThread(name, input, monitor));
   lastInLine.set(
@@ -62,7 +73,7 @@ async function runOnThread<Name extends TaskName>(
 ): Promise<TaskOutput<Name>> {
   const { signal } = monitor;
   signal.throwIfAborted();
-  const home = HOMES[name];
+  const home = homeOf(name, input);
   const worker = idle.get(home) ?? new Worker(WORKER_FILE);
   idle.delete(home);
   const cancelled = new Int32Array(new SharedArrayBuffer(4));

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { readableLabel } from "../analysis/labels.ts";
-import { DEFAULTS } from "../common/defaults.ts";
+import { DEFAULTS, MAX_OPTIONS } from "../common/defaults.ts";
 import { digest, digestFiles } from "../common/digest.ts";
 import { InputError } from "../common/errors.ts";
 import type { Reporter } from "../common/progress.ts";
@@ -13,7 +13,7 @@ import { openQuestionTable } from "../formats/orders/question-table.ts";
 import { scoreFile } from "../formats/orders/score-files.ts";
 import { earlierOutputs } from "../formats/orders/output-files.ts";
 import { LETTERS } from "../scoring/letters.ts";
-import { MAX_OPTIONS, type Example, type Readout } from "../scoring/scorer.ts";
+import type { Example, Readout } from "../scoring/scorer.ts";
 import type { SavedQuestion } from "../store/questions.ts";
 import { addRunRows } from "../store/run-rows.ts";
 import { beginRun, completePlan, type NewRun, type OrderDesign, type Run } from "../store/runs.ts";

@@ -1,4 +1,5 @@
-import { parentPort } from "node:worker_threads";
+import { enableCompileCache } from "node:module";
+import { parentPort, workerData } from "node:worker_threads";
 import { CancelledError, toFailure, type Failure } from "../common/errors.ts";
 import type { Progress, Reporter } from "../common/progress.ts";
 import { TASKS, type TaskName } from "./tasks.ts";
@@ -13,6 +14,9 @@ export interface TaskRequest {
 export type TaskMessage = { progress: Progress } | { note: string } | { output: unknown } | { failure: Failure };
 
 const REPORT_MILLISECONDS = 100;
+
+// Each thread has to ask for it.
+enableCompileCache();
 
 const send = (message: TaskMessage) => parentPort?.postMessage(message);
 
@@ -34,5 +38,8 @@ async function runTask({ name, input, cancelled }: TaskRequest): Promise<void> {
     send({ failure: toFailure(error) });
   }
 }
+
+// A failure will show when the task is run.
+if (workerData) TASKS[workerData as TaskName]().catch(() => undefined);
 
 parentPort?.on("message", (request: TaskRequest) => void runTask(request));

@@ -11,7 +11,20 @@ import { tableWriter } from "../../src-main/formats/tables/write.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
-const AWKWARD = [...`,;\t|"'\n =+-@{}[]\\0é語`, "😀", "007", "None", "NA", "null", "_x0041_", "&amp;", "<b>", "\u0007", "__proto__", "constructor"];
+const AWKWARD = [
+  ...`,;\t|"'\n =+-@{}[]\\0é語`,
+  "😀",
+  "007",
+  "None",
+  "NA",
+  "null",
+  "_x0041_",
+  "&amp;",
+  "<b>",
+  "\u0007",
+  "__proto__",
+  "constructor",
+];
 const awkward = fc.array(fc.constantFrom(...AWKWARD), { maxLength: 8 }).map((parts) => parts.join(""));
 const filled = awkward.filter((text) => text.trim() !== "");
 const holds = (property, numRuns = 150) => fc.assert(property, { seed: 9, numRuns });
@@ -25,10 +38,15 @@ test.each(["csv", "tsv", "jsonl", "json", "xlsx", "parquet"])(
   (format) =>
     holds(
       fc.asyncProperty(fc.array(fc.tuple(filled, filled, filled), { minLength: 1, maxLength: 5 }), async (cells) => {
-        const [path, columns] = [join(scratch(), `t.${format}`), ["text", "label", format === "parquet" ? "more" : "__proto__"]];
+        const [path, columns] = [
+          join(scratch(), `t.${format}`),
+          ["text", "label", format === "parquet" ? "more" : "__proto__"],
+        ];
         const rows = cells.map((row) => row.map((cell, index) => [columns[index], cell]));
-        const refusal = await tableWriter(path)({ columns, rows: () => rows.values().map(Object.fromEntries) }).catch(String);
- fc.pre(!/read back as several rows/.test(refusal));
+        const refusal = await tableWriter(path)({ columns, rows: () => rows.values().map(Object.fromEntries) }).catch(
+          String,
+        );
+        fc.pre(!/read back as several rows/.test(refusal));
         expect(await fieldsOf(path)).toEqual(rows);
       }),
       format === "xlsx" ? 60 : 300,

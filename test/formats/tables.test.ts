@@ -2,6 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
 import { findSource, readLabelledTexts } from "../../src-main/formats/labelled-texts.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
 import { fixturePath, jsonl, scratch, scratchFile } from "../support/scratch.ts";
@@ -133,4 +134,20 @@ test.each([
   ["a.pdf", "", /not a kind of table/],
 ])("bad input %# names its cause", async (name, content, message) => {
   await expect(read(scratchFile(name, content))).rejects.toThrow(message);
+});
+
+test("one column keeps its commas, and joined files lose only their second header", async () => {
+  const texts = ["Thanks, that worked", "Hi, my card broke", "Hello, where is it"];
+  expect((await read(scratchFile("a.txt", ["text", ...texts].join("\n")))).map(({ text }) => text)).toEqual(texts);
+  expect(await read(scratchFile("a.csv", `\uFEFF${CSV}\n\uFEFF${CSV}`))).toEqual([...ROWS, ...ROWS]);
+  await expect(
+    read(scratchFile("a.txt", "where is my card\nit broke again today\nplease call me back")),
+  ).rejects.toThrow("no header");
+});
+
+test("a sheet of one column is a table, so a legend beside it is not taken unasked", async () => {
+  const path = join(scratch(), "a.xlsx");
+  const sheets = { Tickets: [["text"], ["my card broke"]], Classes: [["label", "description"], ["card", "about cards"]] }; // prettier-ignore
+  await writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toFile(path);
+  await expect(read(path)).rejects.toThrow("--sheet");
 });

@@ -54,19 +54,21 @@ jevcompatTest("jevcompat finds every requirement met", async () => {
 test("the official client works, and our own gets the local teacher's numbers", async () => {
   const { url, client, ask } = await serve(TEACHER);
   const { answers, usage } = await client.systemOne({
-    state: { document: "I was charged twice." },
+    state: { document: "I was charged twice. ".repeat(60) },
     questions: {
       team: among(["billing", "__proto__"]),
       money: noul("Is it about money?"),
-      anger: score("How angry?", ["calm", "cross"]),
+      anger: score("How angry?", ["calm", null]),
     },
   });
   expect(Object.keys(answers.team.probabilities)).toEqual(["billing", "__proto__"]);
   expect([answers.money.noul > 0, answers.anger.legend, usage.input_tokens > 100]).toEqual([
     true,
-    { 0: "calm", 1: "cross" },
+    { 0: "calm", 1: "level 1 of 1" },
     true,
   ]);
+  // The client packs what is long, and the limit is on what it unpacks to.
+  expect(await ask("x".repeat(2 << 20), among(FOUR)).catch(({ status }) => status)).toBe(413);
   expect((await client.models.list()).map(({ name }) => name)).toEqual(["smol-F16.gguf"]);
   expect(
     await ask("word ".repeat(20_000), among(range(250).map((at) => `option ${at} ${"long ".repeat(99)}`))).catch(

@@ -29,6 +29,7 @@ interface Group {
   source: string;
   type: DecisionType;
   validation: ScoreTable;
+  own?: Fits;
   test: ScoreTable;
   rightByChance: number;
   labels: CollapseWatch;
@@ -41,11 +42,18 @@ interface Fits {
   dialOnly: ScalingFit;
 }
 
+/** A group's validation rows and their fit, as plain data that can cross threads. */
+export type FittedGroup = Pick<Group, "source" | "type" | "own"> & {
+  validation: Omit<ScoreTable, "add" | "logprobsOf" | "rows">;
+};
+
 const MIN_VALIDATION_ROWS = 30;
 
 /** Takes decisions one at a time, keeping only the numbers of the validation and test rows. */
 export class Calibrator {
   readonly #groups = new Map<string, Group>();
+  /** Spares making a key for each row. */
+  readonly #bySource = new Map<string, Group[]>();
 
   add(split: Split, decision: Decision): void {
     const group = this.#groupOf(decision);
@@ -63,11 +71,27 @@ export class Calibrator {
     }
   }
 
+  fitted(): FittedGroup[] {
+    return [...this.#groups.values()].map((group) => ({
+      source: group.source,
+      type: group.type,
+      validation: group.validation,
+      own: ownFit(group),
+    }));
+  }
+
+  /** Takes the validation rows that another calibrator was given, in place of its own. */
+  adopt(groups: FittedGroup[]): void {
+    for (const { validation, own, ...key } of groups)
+      Object.assign(this.#groupOf(key), { own, validation: Object.assign(new ScoreTable(), validation) });
+  }
+
   report(seed: number): GroupReport[] {
     const groups = [...this.#groups].sort(([first], [second]) => (first < second ? -1 : 1)).map(([, group]) => group);
     const pooled = new Map<DecisionType, Fits>();
     return groups.map((group) => {
-      if (group.validation.rows >= MIN_VALIDATION_ROWS) return measure(group, fit("own", [group]), seed);
+      const own = ownFit(group);
+      if (own) return measure(group, own, seed);
       const fits =
         pooled.get(group.type) ??
         fit(
@@ -79,9 +103,8 @@ export class Calibrator {
     });
   }
 
-  #groupOf({ source, type }: Decision): Group {
-    const key = groupKey({ source, type });
-    let group = this.#groups.get(key);
+  #groupOf({ source, type }: Pick<Decision, "source" | "type">): Group {
+    let group = this.#bySource.get(source)?.find((known) => known.type === type);
     if (!group) {
       const [validation, test] = [new ScoreTable(), new ScoreTable()];
       group = {
@@ -93,7 +116,8 @@ export class Calibrator {
         labels: new CollapseWatch(),
         letters: new CollapseWatch(),
       };
-      this.#groups.set(key, group);
+      this.#groups.set(groupKey(group), group);
+      this.#bySource.set(source, [...(this.#bySource.get(source) ?? []), group]);
     }
     return group;
   }
@@ -107,6 +131,10 @@ function groupKey({ source, type }: Pick<Decision, "source" | "type">): string {
 export function scalingFinder(groups: GroupReport[]): (decision: Decision) => Scaling {
   const byKey = new Map(groups.map((group) => [groupKey(group), group]));
   return (decision) => byKey.get(groupKey(decision)) ?? UNSCALED;
+}
+
+function ownFit(group: Group): Fits | undefined {
+  return group.validation.rows >= MIN_VALIDATION_ROWS ? (group.own ??= fit("own", [group])) : undefined;
 }
 
 function fit(kind: "own" | "pooled", groups: Group[]): Fits {

@@ -33,6 +33,7 @@ export function estimateMetrics(
   random: Random,
 ): Estimates<Metric> {
   const scalings = [raw, dialOnly, calibrated];
+  const rows = raw.correct.length;
   const addRow = (row: number, sums: Float64Array) => {
     for (let block = 0; block < scalings.length; block++) {
       const { confidence, correct, logLoss, brier } = scalings[block];
@@ -56,7 +57,6 @@ export function estimateMetrics(
       brierCalibrated: after[BRIER],
     };
   };
-  const rows = raw.correct.length;
   const { values, intervals } = bootstrap({ rows, width: scalings.length * BLOCK, addRow, evaluate }, random);
   // Resampling rows that are all right would give their accuracy an interval of no width.
   const [accRaw, accCalibrated] = [raw, calibrated].map(({ correct }) => wilsonInterval(sum(correct), rows));

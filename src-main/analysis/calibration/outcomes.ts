@@ -1,6 +1,5 @@
-import { argMax } from "../../numerics/vectors.ts";
 import type { ScoreTable } from "./decision.ts";
-import { scaledLogprobs, type Scaling } from "./scaling.ts";
+import type { Scaling } from "./scaling.ts";
 
 /** How each row fared under one scaling. */
 export interface Outcomes {
@@ -12,15 +11,26 @@ export interface Outcomes {
   brier: Float64Array;
 }
 
-export function outcomesOf(table: ScoreTable, scaling: Scaling): Outcomes {
-  const [confidence, correct, logLoss, brier] = [0, 1, 2, 3].map(() => new Float64Array(table.rows));
-  table.gold.forEach((gold, row) => {
-    const logprobs = scaledLogprobs(table.logprobsOf(row), scaling);
-    const pick = argMax(logprobs);
-    confidence[row] = Math.exp(logprobs[pick]);
-    correct[row] = Number(pick === gold);
-    logLoss[row] = -logprobs[gold];
-    logprobs.forEach((logprob, option) => (brier[row] += (Math.exp(logprob) - Number(option === gold)) ** 2));
-  });
+export function outcomesOf({ rows, starts, logprobs, gold }: ScoreTable, { temperature, shift }: Scaling): Outcomes {
+  const [confidence, correct, logLoss, brier] = [0, 1, 2, 3].map(() => new Float64Array(rows));
+  for (let row = 0; row < rows; row++) {
+    const start = starts[row],
+      end = starts[row + 1];
+    const logitAt = (at: number) => logprobs[at] / temperature + (at === start + 1 ? shift : 0);
+    let pick = start,
+      largest = logitAt(start),
+      total = 0,
+      squares = 0;
+    for (let at = start + 1; at < end; at++) if (logitAt(at) > largest) largest = logitAt((pick = at));
+    for (let at = start; at < end; at++) {
+      const weight = at === pick ? 1 : Math.exp(logitAt(at) - largest);
+      total += weight;
+      if (at !== start + gold[row]) squares += weight * weight;
+    }
+    confidence[row] = 1 / total;
+    correct[row] = Number(pick === start + gold[row]);
+    logLoss[row] = largest - logitAt(start + gold[row]) + Math.log(total);
+    brier[row] = squares / (total * total) + Math.expm1(-logLoss[row]) ** 2;
+  }
   return { confidence, correct, logLoss, brier };
 }

@@ -1,8 +1,9 @@
 import { wilsonInterval, type Interval } from "../../numerics/binomial.ts";
 import { MAX_DRAWS, RESAMPLES } from "../../numerics/bootstrap.ts";
+import { normalQuantile } from "../../numerics/normal-quantile.ts";
 import { quantiles } from "../../numerics/sorted.ts";
 import type { Random } from "../../numerics/random.ts";
-import { mean, range, sum } from "../../numerics/vectors.ts";
+import { mean, range } from "../../numerics/vectors.ts";
 import type { Outcomes } from "./outcomes.ts";
 
 export const BINS = 10;
@@ -23,7 +24,9 @@ export function binOf(confidence: number): number {
 
 /** Expected calibration error, from each bin's Σ(correct − confidence) / n. */
 export function eceOf(binGaps: Float64Array): number {
-  return sum(binGaps.map(Math.abs));
+  let total = 0;
+  for (const gap of binGaps) total += Math.abs(gap);
+  return total;
 }
 
 export function eceAmong({ confidence, correct }: Pick<Outcomes, "confidence" | "correct">, rows: number[]): number {
@@ -55,20 +58,16 @@ export function reliabilityOf({ confidence, correct }: Outcomes): ReliabilityBin
 
 /** The ECE that noise alone gives: each row is redrawn as right with exactly the probability that it claims. */
 export function eceIfPerfect(confidence: Float64Array, random: Random): { mean: number; upper: number } {
-  const draws = Math.min(confidence.length, MAX_DRAWS);
-  const claims =
-    draws < confidence.length
-      ? quantiles(
-          confidence,
-          range(draws).map((draw) => (draw + 0.5) / draws),
-        )
-      : confidence;
-  const scale = 1 / Math.sqrt(draws * confidence.length);
-  const simulated = Array.from({ length: RESAMPLES }, () => {
-    const gaps = new Float64Array(BINS);
-    for (let draw = 0; draw < draws; draw++)
-      gaps[binOf(claims[draw])] += Number(random.float() < claims[draw]) - claims[draw];
-    return eceOf(gaps) * scale;
+  const variances = new Float64Array(BINS);
+  for (const claim of confidence) variances[binOf(claim)] += claim * (1 - claim);
+  const gaps = new Float64Array(BINS);
+  const simulated = range(RESAMPLES).map(() => {
+    gaps.fill(0);
+    // Over many rows, a bin's gap is normal.
+    if (confidence.length > MAX_DRAWS)
+      variances.forEach((variance, bin) => (gaps[bin] = Math.sqrt(variance) * normalQuantile(random.float() || 0.5)));
+    else for (const claim of confidence) gaps[binOf(claim)] += Number(random.float() < claim) - claim;
+    return eceOf(gaps) / confidence.length;
   });
   return { mean: mean(simulated), upper: quantiles(simulated, [0.95])[0] };
 }

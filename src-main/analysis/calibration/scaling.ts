@@ -1,4 +1,5 @@
 import { convexMinimum } from "../../numerics/convex-minimum.ts";
+import { expNegative } from "../../numerics/exp-negative.ts";
 import { logSoftmax } from "../../numerics/softmax.ts";
 import type { ScoreTable } from "./decision.ts";
 
@@ -22,6 +23,11 @@ const MAX_SHIFT = 8;
 
 export function scaledLogprobs(logprobs: readonly number[], { temperature, shift }: Scaling): number[] {
   return logSoftmax(logprobs.map((logprob, option) => logprob / temperature + (option === 1 ? shift : 0)));
+}
+
+/** A row's probabilities under its group's fit. */
+export function calibratedProbabilities(logprobs: readonly number[], scaling: Scaling): number[] {
+  return scaledLogprobs(logprobs, scaling).map(Math.exp);
 }
 
 /** Gradient and Hessian of the summed log loss in (sharpness, shift), where sharpness is 1 / temperature. */
@@ -49,7 +55,7 @@ function lossDerivatives(tables: ScoreTable[], sharpness: number, shift: number)
         both = 0;
       for (let at = start; at < end; at++) {
         const isTrue = at === start + 1 ? 1 : 0;
-        const weight = Math.exp(logprobs[at] * sharpness + isTrue * shift - largest);
+        const weight = expNegative(largest - (logprobs[at] * sharpness + isTrue * shift));
         const optionGap = logprobs[at] - goldLogprob;
         const optionLean = isTrue - goldIsTrue;
         total += weight;

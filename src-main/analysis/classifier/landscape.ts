@@ -13,7 +13,8 @@ export interface Landscape {
   neighbours: number[][];
 }
 
-const MAX_POINTS = 6000;
+/** With no labels the texts are all there is to learn from, and there is one fit where labels need five. */
+const MAX_POINTS = { labelled: 6000, unlabelled: 15_000 };
 const NEIGHBOURS = 8;
 /** What a few classes have in common may be what tells them from others, so their middle is drawn toward zero. */
 const PRIOR_CLASSES = 5;
@@ -55,10 +56,15 @@ function fewLargest(scores: Float32Array, count: number): number[] {
 }
 
 /** `rows` are the vectors to use, in an order that does not depend on the file's. */
-export async function landscapeOf(vectors: Matrix32, rows: number[], names: Matrix32): Promise<Landscape> {
+export async function landscapeOf(
+  vectors: Matrix32,
+  rows: number[],
+  names: Matrix32,
+  hasLabels = true,
+): Promise<Landscape> {
   const sample = vectors.pick(
     randomOrder(rows.length, createRandom("landscape"))
-      .take(MAX_POINTS)
+      .take(MAX_POINTS[hasLabels ? "labelled" : "unlabelled"])
       .map((at) => rows[at])
       .toArray(),
   );

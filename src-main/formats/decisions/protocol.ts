@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { DecisionType } from "../../analysis/calibration/decision.ts";
+import { MAX_OPTIONS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
 import { argMax, mean, range, sum } from "../../numerics/vectors.ts";
 import { entriesOf } from "../checked-json.ts";
@@ -72,9 +73,9 @@ const question = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("choice"),
     instructions,
-    criteria: counted(entriesOf(content.nullable()), 2, 255, "options"),
+    criteria: counted(entriesOf(content.nullable()), 2, MAX_OPTIONS, "options"),
   }),
-  z.object({ type: z.literal("score"), instructions, criteria: counted(z.array(content), 2, 10, "levels") }),
+  z.object({ type: z.literal("score"), instructions, criteria: counted(z.array(content.nullable()), 2, 10, "levels") }),
 ]);
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, ...path: string[]): T {
@@ -117,8 +118,10 @@ export function readDecisionRequest(body: string): DecisionRequest {
     const common = { id, type, instruction: textOf(instructions).trim() };
     if (type === "noul")
       return { ...common, options: ["false", "true"], descriptions: [criteria?.false, criteria?.true].map(textOf) };
-    if (type === "score")
-      return { ...common, options: criteria.map(textOf), descriptions: criteria.map(() => ""), levels: criteria };
+    if (type === "score") {
+      const levels = criteria.map((level, index) => level ?? `level ${index} of ${criteria.length - 1}`);
+      return { ...common, options: levels.map(textOf), descriptions: levels.map(() => ""), levels };
+    }
     const described = new Map(criteria);
     const options = criteria.some(([name]) => /^\d+$/.test(name)) ? orderOf(id) : [...described.keys()];
     return { ...common, options, descriptions: options.map((name) => textOf(described.get(name))) };

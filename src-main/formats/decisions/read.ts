@@ -23,11 +23,13 @@ export async function findDatasetFiles(folder: string): Promise<SplitFile[]> {
   return files;
 }
 
+const typeNamed = (name: unknown) => DECISION_TYPES.find((known) => known === name);
+
 function toDecision(path: string, { line, fields }: TableRow): Decision {
   const wrong = (field: string, rule: string) =>
     lineError(path, line, `${field} must be ${rule}, but is ${quote(fields[field])}.`);
   const { source, options, gold_index: gold, teacher_option_logprobs: logprobs, display_perm: shown } = fields;
-  const type = DECISION_TYPES.find((known) => known === String(fields.type).trim().toLowerCase());
+  const type = typeNamed(fields.type) ?? typeNamed(String(fields.type).trim().toLowerCase());
   if (typeof source !== "string" || source.trim() === "") throw wrong("source", "a name");
   if (!type) throw wrong("type", '"choice", "noul" or "score"');
   if (!Array.isArray(options) || options.length < 2 || options.length > MAX_OPTIONS)

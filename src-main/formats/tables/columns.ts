@@ -86,9 +86,10 @@ export function chooseColumn(
       `${path}: the ${role.role} could be in any of ${quoteAll(candidates)}. Choose one with ${role.flag}.`,
     );
   const [column] = candidates as (string | undefined)[];
-  if (column !== undefined && !byName && cellsOf(column).includes(column)) {
+  const isSentence = columns.length === 1 && /\S+\s+\S+\s+\S/.test(columns[0]);
+  if (column !== undefined && !byName && (isSentence || cellsOf(column).includes(column))) {
     throw new InputError(
-      `${path} seems to have no header: ${quote(column)} in its first row is also a ${role.role}. Add a row that names the columns.`,
+      `${path} seems to have no header: ${quote(column)} in its first row looks like a ${role.role}. Add a row that names the columns or, if it is one, give it to ${role.flag}.`,
     );
   }
   return column;

@@ -8,11 +8,16 @@ import { readText } from "./text.ts";
 type Parsed = Pick<Papa.ParseResult<string[]>, "data" | "errors"> & { meta: { cursor: number } };
 
 const DELIMITERS = ["\t", ";", ",", "|"];
+/** In a table of one column, commas are text, quoted or not. */
+const NO_DELIMITER = "\x1f";
 
 /** The delimiter under which the most rows have one and the same width. Papa's own guess is thrown by title rows. */
 function chooseDelimiter(head: string, hints: string[]): string {
-  const isOneColumn = hints.includes(columnKey(head.split("\n", 1)[0]));
-  if (isOneColumn) return ",";
+  const [first, second = ""] = head.split("\n", 2);
+  const isHint = (cell: string) => hints.includes(columnKey(cell.replace(/^"(.*)"$/, "$1")));
+  // A title may be such a word too, but then the header follows.
+  const isOneColumn = isHint(first) && second.split(/[\t;,|]/).filter(isHint).length < 2;
+  if (isOneColumn) return NO_DELIMITER;
   const agreement = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: 200 });
     const byWidth = Map.groupBy(

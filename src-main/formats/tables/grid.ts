@@ -88,9 +88,11 @@ export async function* nameCells(
     }
     // In a table of one column, a text may well be the heading's own word.
     const mayRepeat = headings.filter((heading) => !isBlank(heading)).length > 1;
-    yield rows
-      .filter(({ cells }) => !mayRepeat || headings.some((heading, index) => cells[index] !== heading))
-      .map(toRow);
+    // Trimming also takes off the second file's byte-order mark.
+    const isHeader = (cells: unknown[]) =>
+      cells[1] === headings[1] &&
+      headings.every((heading, index) => String(cells[index]).trim() === String(heading).trim());
+    yield rows.filter(({ cells }) => !mayRepeat || !isHeader(cells)).map(toRow);
   }
   if (!toRow) throw new InputError(`${path} is empty. It needs a header and at least one row.`);
 }

@@ -9,7 +9,7 @@ const MAX_DOCUMENT_BYTES = 256e6;
 
 const TOO_DEEP = `is nested more than ${MAX_NESTING} deep, which is the limit. Flatten it.`;
 
-const LONG_INTEGER = /(?<![.\d])\d{16}/;
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
 /** An integer too long for a double, such as a tweet's id, is kept as its digits. */
 function parseExactly(text: string): unknown {
@@ -51,7 +51,7 @@ async function* lineRows(path: string, chunks: AsyncIterable<string>): TableBatc
     const texts = chunk.split("\n");
     texts[0] = pending + texts[0];
     pending = texts.pop() ?? "";
-    yield parse(texts, LONG_INTEGER.test(texts[0]) || LONG_INTEGER.test(chunk) ? parseExactly : JSON.parse);
+    yield parse(texts, LONG_INTEGER.test(texts[0] ?? "") || LONG_INTEGER.test(chunk) ? parseExactly : JSON.parse);
     if (pending.length > MAX_ROW_LENGTH)
       throw lineError(path, line + 1, "the line is longer than 16 MiB. Each line must hold one object.");
   }

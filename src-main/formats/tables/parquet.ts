@@ -31,8 +31,10 @@ const BATCH = 5000;
 
 /** Pages say their own size, which need not be what the footer said. */
 function boundedCompressors(check: (bytes: number) => void): Compressors {
-  const bounded = (unpack: (input: Uint8Array, options: { maxOutputLength: number }) => Uint8Array) => (input: Uint8Array, length: number) =>
-    new Uint8Array(unpack(input, { maxOutputLength: Math.max(1, length) }));
+  const bounded =
+    (unpack: (input: Uint8Array, options: { maxOutputLength: number }) => Uint8Array) =>
+    (input: Uint8Array, length: number) =>
+      new Uint8Array(unpack(input, { maxOutputLength: Math.max(1, length) }));
   const all = {
     ...compressors,
     GZIP: bounded(gunzipSync),

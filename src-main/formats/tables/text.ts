@@ -23,7 +23,8 @@ export async function* readText(path: string, encoding?: string, dialect: Dialec
     dialect.isFromSpreadsheet = decoder.encoding !== "utf-8" || bytes.toString("utf8", 0, 3) === "\uFEFF";
     for (let endedInReturn = false; bytes.length > 0; bytes = nextBytes()) {
       const text: string = decoder.decode(bytes, { stream: true });
-      yield (endedInReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");
+      const rest = endedInReturn && text.startsWith("\n") ? text.slice(1) : text;
+      yield rest.includes("\r") ? rest.replace(/\r\n?/g, "\n") : rest;
       endedInReturn = text.endsWith("\r");
     }
     decoder.decode();

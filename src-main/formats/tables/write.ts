@@ -35,7 +35,9 @@ async function writeDelimited(draft: string, table: Table, delimiter: string): P
     // Tab-separated files need not quote, so lines that each have the table's width are read as a row each.
     const parts = delimiter === "\t" && cells.length > 1 ? written.split("\n") : [];
     if (parts.length > 1 && parts.every((part) => !part || part.split("\t").length === cells.length))
-      throw new InputError(`The tabs and line breaks in ${quote(written)} would be read back as several rows. Write .csv instead.`);
+      throw new InputError(
+        `The tabs and line breaks in ${quote(written)} would be read back as several rows. Write .csv instead.`,
+      );
     return written;
   };
   const lines = function* () {
@@ -106,7 +108,8 @@ const parquet: Writer = async (draft, { columns, rows }) => {
       return { type: "JSON", convert: (cell: unknown) => cell } as const;
     return { type: "STRING", convert: asText } as const;
   };
-  if (columns.includes("__proto__")) throw new InputError('A Parquet column cannot be called "__proto__". Rename it, or write .csv.');
+  if (columns.includes("__proto__"))
+    throw new InputError('A Parquet column cannot be called "__proto__". Rename it, or write .csv.');
   const types = columns.map(typeOf);
   await parquetWriteRows({
     writer: fileWriter(draft),

@@ -1,6 +1,4 @@
-import { promisify } from "node:util";
-import { on } from "node:events";
-import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
+import yauzl from "yauzl";
 import type { Unpacked } from "./limits.ts";
 
 const CELL_OR_ROW = /<(?:\w+:)?(?:c|row)\s[^<>]{0,200}?\br=["']([A-Z]*)(\d+)/g;
@@ -15,32 +13,23 @@ const columnNumber = (letters: string) =>
  * since the reader fills the gaps.
  */
 export async function measureWorkbook(path: string, check: (soFar: Unpacked) => void): Promise<void> {
-  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { lazyEntries: true, autoClose: false });
+  const zip = await yauzl.openPromise(path);
   const found = { bytes: 0, cells: 0 };
-  try {
-    const entries = on(zip, "entry", { close: ["end"] }) as AsyncIterable<[Entry]>;
-    zip.readEntry();
-    for await (const [entry] of entries) {
-      if (/\.(xml|rels)$/i.test(entry.fileName)) {
-        // The stream fails if it gives more than the entry claims.
-        found.bytes += entry.uncompressedSize;
-        check(found);
-        let [rows, letters, tail] = [0, "", ""];
-        for await (const chunk of await promisify(zip.openReadStream.bind(zip))(entry)) {
-          const text = tail + (chunk as Buffer).toString("latin1");
-          for (const [, column, row] of text.matchAll(CELL_OR_ROW)) {
-            rows = Math.max(rows, Number(row));
-            if (column.length > letters.length || (column.length === letters.length && column > letters))
-              letters = column;
-          }
-          tail = text.slice(-OVERLAP);
-        }
-        found.cells += rows * Math.max(1, columnNumber(letters));
-        check(found);
+  for await (const entry of zip.eachEntry()) {
+    if (!/\.(xml|rels)$/i.test(entry.fileName)) continue;
+    // The stream fails if it gives more than the entry claims.
+    found.bytes += entry.uncompressedSize;
+    check(found);
+    let [rows, letters, tail] = [0, "", ""];
+    for await (const chunk of await zip.openReadStreamPromise(entry)) {
+      const text = tail + (chunk as Buffer).toString("latin1");
+      for (const [, column, row] of text.matchAll(CELL_OR_ROW)) {
+        rows = Math.max(rows, Number(row));
+        if (column.length > letters.length || (column.length === letters.length && column > letters)) letters = column;
       }
-      zip.readEntry();
+      tail = text.slice(-OVERLAP);
     }
-  } finally {
-    zip.close();
+    found.cells += rows * Math.max(1, columnNumber(letters));
+    check(found);
   }
 }

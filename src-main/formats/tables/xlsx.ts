@@ -4,7 +4,7 @@ import { quote, quoteAll } from "../../common/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { nameCells } from "./grid.ts";
 import { charactersIn, checkUnpacked, type Unpacked } from "./limits.ts";
-import { isBlank, type TableBatches, type TableOptions } from "./table.ts";
+import { columnKey, isBlank, type TableBatches, type TableOptions } from "./table.ts";
 import { measureWorkbook } from "./xlsx-size.ts";
 
 const LIMIT = { bytes: 300e6, cells: 30e6 };
@@ -15,7 +15,7 @@ const parseNumber = (digits: string) =>
   /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits);
 
 export async function* readXlsx(path: string, options: TableOptions): TableBatches {
-  const { sheet, dialect = {} } = options;
+  const { sheet, headerHints = [], dialect = {} } = options;
   dialect.isFromSpreadsheet = true;
   const check = (found: Partial<Unpacked>) =>
     checkUnpacked(path, found, LIMIT, "Delete any stray cell far from the table, or save it as .csv.");
@@ -25,11 +25,15 @@ export async function* readXlsx(path: string, options: TableOptions): TableBatch
       if (error instanceof InputError || error.syscall === "open") throw error;
       throw new InputError(`${path} cannot be read as a workbook (${error.message}). Save it again as .xlsx or .csv.`);
     });
-  const isTable = (rows: unknown[][]) =>
-    rows.filter((cells) => cells.filter((cell) => !isBlank(cell)).length > 1).length > 1;
-  const candidates = workbook.filter((each) =>
-    sheet === undefined ? workbook.length === 1 || isTable(each.data) : each.sheet === sheet,
-  );
+  const filledIn = (cells: unknown[]) => cells.filter((cell) => !isBlank(cell));
+  const isTable = ({ data }: (typeof workbook)[number]) =>
+    data.filter((cells) => filledIn(cells).length > 1).length > 1 ||
+    (data.length > 1 && data[0].some((cell) => headerHints.includes(columnKey(String(cell)))));
+  const used = workbook.filter(({ data }) => data.some((cells) => filledIn(cells).length > 0));
+  const candidates =
+    sheet === undefined
+      ? used.filter((each) => used.length === 1 || isTable(each))
+      : workbook.filter((each) => each.sheet === sheet);
   if (candidates.length !== 1) {
     const problem =
       sheet === undefined ? `has ${candidates.length} sheets with a table` : `has no sheet ${quote(sheet)}`;

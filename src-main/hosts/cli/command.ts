@@ -3,6 +3,7 @@ import type { Context } from "../../api/handler.ts";
 import type { HandlerName, Input, Output } from "../../api/index.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { defaultWorkspace, userPath } from "../../common/paths.ts";
+import type { TaskName } from "../../workflows/tasks.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { printable, terminalReporter } from "./terminal.ts";
 
@@ -40,6 +41,14 @@ export function withSession(command: Command, action: (session: Session) => Prom
   });
 }
 
+/** Commands that load no model, and so spend most of a small job on starting. */
+const ONLY_TASKS: Partial<Record<HandlerName, TaskName>> = {
+  calibrate: "calibrateFolder",
+  gmm: "gmm",
+  abstain: "abstain",
+  "datasets.import": "importDataset",
+};
+
 /** Passes a command's options and arguments to a handler, whose schema checks them. */
 export function bind<Name extends HandlerName>(
   command: Command,
@@ -47,7 +56,7 @@ export function bind<Name extends HandlerName>(
   toText: (output: Output<Name>) => string,
 ): void {
   withSession(command, async ({ context, input, print }) => {
-    (await import("../../workflows/offload.ts")).warmThread();
+    if (!name.endsWith(".list")) (await import("../../workflows/offload.ts")).warmThread(ONLY_TASKS[name]);
     const { call } = await import("../../api/index.ts");
     const output = await call(name, input as Input<Name>, context);
     print(output, () => toText(output));
@@ -96,12 +105,16 @@ export const MODEL_HELP =
   "a Hugging Face repository, .gguf file, folder, or the URL of an engine or decision model; join several URLs with commas";
 export const KEY_HELP = `the environment variable with that server's key (default: ${DEFAULTS.keyEnv})`;
 
-export function teacherOptions(command: Command, fallback = 'see "credence doctor"'): Command {
+export function teacherOptions(
+  command: Command,
+  fallback = 'see "credence doctor"',
+  context: number = DEFAULTS.maxContext,
+): Command {
   command.option("--model <model>", `${MODEL_HELP} (default: ${fallback})`).option("--key-env <name>", KEY_HELP);
-  return scoringOptions(command);
+  return scoringOptions(command, context);
 }
 
-export function scoringOptions(command: Command): Command {
+export function scoringOptions(command: Command, context: number = DEFAULTS.maxContext): Command {
   return command
     .option(
       "--concurrency <n>",
@@ -116,9 +129,5 @@ export function scoringOptions(command: Command): Command {
       `memory for the attention cache (default: ${DEFAULTS.cpuKvBudgetGb}; on a GPU, half of what is free)`,
       toNumber,
     )
-    .option(
-      "--context <tokens>",
-      `the longest prompt; longer texts are cut (default: ${DEFAULTS.maxContext})`,
-      toNumber,
-    );
+    .option("--context <tokens>", `the longest prompt; longer texts are cut (default: ${context})`, toNumber);
 }

@@ -1,6 +1,5 @@
 import { Calibrator, type GroupReport } from "../../analysis/calibration/calibrator.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
-import { scaledLogprobs, type Scaling } from "../../analysis/calibration/scaling.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 
 /** Fits each source and type on its validation rows, and measures it on its test rows, as `credence calibrate` does. */
@@ -25,9 +24,4 @@ export function calibrate(
     });
   }
   return calibrator.report(seed);
-}
-
-/** A row's probabilities under its group's fit. */
-export function calibratedProbabilities(logprobs: number[], scaling: Scaling): number[] {
-  return scaledLogprobs(logprobs, scaling).map(Math.exp);
 }

@@ -1,9 +1,9 @@
 // What `import … from "credence"` gives: the analyses, on plain arrays. It loads no model, database or Electron.
-export { calibrate, calibratedProbabilities } from "./calibration.ts";
+export { calibrate } from "./calibration.ts";
 export { certify, type Checks } from "./certificate.ts";
 export { combineOrders, type CombinedOrders, type OrderInput } from "./orders.ts";
 export { mcNemar, pairedInterval } from "../../numerics/paired.ts";
 export type { GroupReport } from "../../analysis/calibration/calibrator.ts";
 export type { Decision } from "../../analysis/calibration/decision.ts";
-export type { Scaling } from "../../analysis/calibration/scaling.ts";
+export { calibratedProbabilities, type Scaling } from "../../analysis/calibration/scaling.ts";
 export type { Mixture } from "../../analysis/mixture/mixture.ts";

@@ -1,11 +1,12 @@
-import { hash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
+import { gunzipSync, zstdDecompressSync } from "node:zlib";
 import { Hono, type Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { toFailure } from "../../common/errors.ts";
 import { InvalidRequest, readDecisionRequest } from "../../formats/decisions/protocol.ts";
 import type { Service } from "../../workflows/serving/service.ts";
+import { bearerOf, isSecret } from "./key.ts";
 import { aborted, listen } from "./listen.ts";
 
 export interface DecisionServer {
@@ -24,6 +25,16 @@ const MAX_BODY_BYTES = 1 << 20;
 /** The official clients wait no longer. */
 const GRACE_MILLISECONDS = 10_000;
 
+/** The official clients pack any body of a kilobyte or more. */
+const UNPACKERS = new Map<
+  string,
+  (bytes: ArrayBuffer, options: { maxOutputLength: number }) => AllowSharedBufferSource
+>([
+  ["identity", (bytes) => bytes],
+  ["zstd", zstdDecompressSync],
+  ["gzip", gunzipSync],
+]);
+
 function fail(context: Context, status: ContentfulStatusCode, error_type: string, message: string): Response {
   return context.json(
     { detail: { error_type, message } },
@@ -32,16 +43,18 @@ function fail(context: Context, status: ContentfulStatusCode, error_type: string
   );
 }
 
-const tooLarge = (context: Context) => fail(context, 413, "request_too_large", `A request may have ${MAX_BODY_BYTES} bytes.`);
-const limitStream = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (context) => (context.header("Connection", "close"), tooLarge(context)) });
+const tooLarge = (context: Context) =>
+  fail(context, 413, "request_too_large", `A request may have ${MAX_BODY_BYTES} bytes.`);
+const limitStream = bodyLimit({
+  maxSize: MAX_BODY_BYTES,
+  onError: (context) => (context.header("Connection", "close"), tooLarge(context)),
+});
 
 function createApp({ key, queue, signal }: DecisionServer, current: () => Service | undefined): Hono {
-  const wanted = hash("sha256", key, "buffer");
   let inHand = 0;
   const app = new Hono();
   app.use(async (context, next) => {
-    const given = /^Bearer +(.*)$/i.exec(context.req.header("authorization") ?? "")?.[1] ?? "";
-    if (!timingSafeEqual(hash("sha256", given, "buffer"), wanted))
+    if (!isSecret(bearerOf(context), key))
       return fail(context, 401, "authentication_error", "Send the server's key as Authorization: Bearer KEY.");
     if (!current() || signal.aborted)
       return fail(context, 503, "overloaded_error", "The server is starting or stopping.");
@@ -64,10 +77,18 @@ function createApp({ key, queue, signal }: DecisionServer, current: () => Servic
       return Number(length) > MAX_BODY_BYTES ? Promise.resolve(tooLarge(context)) : next();
     },
     async (context) => {
+      const encoding = context.req.header("content-encoding")?.toLowerCase() ?? "identity";
+      const unpack = UNPACKERS.get(encoding);
+      if (!unpack) return fail(context, 415, "invalid_request_error", "Send the body as it is, or as zstd or gzip.");
       try {
-        const request = readDecisionRequest(await context.req.text());
+        const request = readDecisionRequest(
+          new TextDecoder().decode(unpack(await context.req.arrayBuffer(), { maxOutputLength: MAX_BODY_BYTES })),
+        );
         return context.json(await (current() as Service).decide(request, context.req.raw.signal));
       } catch (error) {
+        const { code = "" } = error as NodeJS.ErrnoException;
+        if (code === "ERR_BUFFER_TOO_LARGE") return tooLarge(context);
+        if (/^Z(STD)?_/.test(code)) return fail(context, 400, "invalid_request_error", `The body is not ${encoding}.`);
         return error instanceof InvalidRequest
           ? context.json({ detail: error.detail }, 422)
           : fail(context, 500, "api_error", toFailure(error).message);

@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { Hono, type Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { timingSafeEqual } from "hono/utils/buffer";
 import { answer } from "../../api/index.ts";
 import { jobsSettled } from "../../api/jobs.ts";
 import { toFailure } from "../../common/errors.ts";
 import { userPath } from "../../common/paths.ts";
 import { SECURITY_HEADERS } from "../content-policy.ts";
 import { pageResponse } from "../page.ts";
+import { bearerOf, isSecret } from "./key.ts";
 import { aborted, listen } from "./listen.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -35,11 +35,8 @@ function createApp(token: string, workspace: string, uploads: Uploads, signal: A
   });
   app.get("/assets/*", (context) => pageResponse(context.req.path));
   app.use(async (context, next) => {
-    const given =
-      context.req.method === "POST"
-        ? context.req.header("authorization")?.replace(/^Bearer /, "")
-        : context.req.query("token");
-    return (await timingSafeEqual(given ?? "", token)) ? next() : refuse(context);
+    const given = context.req.method === "POST" ? bearerOf(context) : context.req.query("token");
+    return isSecret(given, token) ? next() : refuse(context);
   });
   app.get("/", () => pageResponse("/"));
   app.post("/api/:name", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (context) => {

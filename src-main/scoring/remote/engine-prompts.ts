@@ -13,7 +13,7 @@ export type Tokenize = (text: string) => Promise<number[]>;
 /** An engine does not list its control tokens, so all that looks like one is broken up, apart from everyday HTML. */
 const MARKER =
   /<(?!\/?(?:[abipu]|br|div|span|[ou]l|li|em|strong|t[dhr]|table|h[1-6])\/?>)(?=[^<>\s]{1,60}>)|\[(?=\/?[A-Z_]{3,30}\])/g;
-const asText = (text: string) => text.replace(MARKER, "$&\u200B");
+const asText = (text: string) => text.toWellFormed().replace(MARKER, "$&\u200B");
 
 /** With no tokenizer to ask. Few texts have shorter tokens. */
 const BYTES_PER_TOKEN = 2;

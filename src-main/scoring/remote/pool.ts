@@ -44,6 +44,7 @@ export interface Lane {
 interface Setback {
   problem: string;
   retryAfter?: string;
+  isBusy?: boolean;
 }
 
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 529];
@@ -80,7 +81,7 @@ export class ServerPool {
   /** POSTs the JSON, or GETs where there is none. */
   async send(path: string, body: string | undefined, lane: Lane): Promise<unknown> {
     const { retries } = this.connection;
-    for (let attempt = 1; ; attempt++) {
+    for (let faults = 0; ;) {
       const server = (lane.server = await this.#take(lane));
       const started = performance.now();
       try {
@@ -92,7 +93,9 @@ export class ServerPool {
         // Requests that were under way together met the same fault.
         if (started > server.failedAt) server.failures++;
         this.#rest(server, outcome);
-        if (attempt > retries * this.#servers.length || this.#servers.every(({ failures }) => failures > retries))
+        // A server that is only busy is at fault just when it answers nobody.
+        if (!outcome.isBusy) faults++;
+        if (faults > retries * this.#servers.length || this.#servers.every(({ failures }) => failures > retries))
           throw new Outage(`${outcome.problem} Answers so far are saved: run the command again to go on.`);
       } finally {
         server.busy--;
@@ -179,7 +182,7 @@ export class ServerPool {
       }
     }
     const problem = `${url} answered ${status} (${this.withoutKey(text)}).`;
-    if (PASSING_STATUSES.includes(status)) return { problem, retryAfter };
+    if (PASSING_STATUSES.includes(status)) return { problem, retryAfter, isBusy: status === 429 };
     const remedy = [401, 403].includes(status)
       ? `Put its key in ${keyVariable}.`
       : "Check the address, and name the model after it, as in http://host:8000#name.";

@@ -21,6 +21,8 @@ import {
   addDatasetRows,
   beginDataset,
   completeDataset,
+  flatRows,
+  type FlatRows,
   findDataset,
   getDataset,
   listDatasets,
@@ -28,10 +30,27 @@ import {
   type Dataset,
 } from "../../store/datasets.ts";
 import { withWorkspace } from "../../store/workspace.ts";
+import { withHelpers } from "../offload.ts";
 
 interface ImportRequest extends ReadingOptions {
   workspace: string;
   source: string;
+}
+
+const LOT = { rows: 20_000, characters: 4e6 };
+
+export function storeRows({
+  workspace: path,
+  id,
+  first,
+  values,
+}: {
+  workspace: string;
+  id: number;
+  first: number;
+  values: FlatRows;
+}): Promise<void> {
+  return withWorkspace(path, (workspace) => addDatasetRows(workspace, id, first, values));
 }
 
 /** Copies a source's rows into the workspace, unless the same bytes were read the same way before. */
@@ -46,12 +65,31 @@ export async function importDataset(request: ImportRequest, reporter: Reporter):
     const id = beginDataset(workspace, key, source.name, source.path);
     let done = 0;
     try {
-      for await (const rows of readLabelledTexts(source, request, reporter.note, ({ text, label }) =>
-        addAbout(workspace, id, { text, label }),
-      )) {
-        addDatasetRows(workspace, id, done, rows);
-        reporter.progress({ stage: `Reading ${source.name}`, done: (done += rows.length), total: null, unit: "rows" });
-      }
+      await withHelpers(async (help) => {
+        let [first, values, characters] = [0, [] as FlatRows, 0];
+        let storing: Promise<void> | undefined;
+        const onColumns = ({ text, label }: Columns) => addAbout(workspace, id, { text, label });
+        try {
+          for await (const rows of readLabelledTexts(source, request, reporter.note, onColumns)) {
+            flatRows(rows, values);
+            reporter.progress({
+              stage: `Reading ${source.name}`,
+              done: (done += rows.length),
+              total: null,
+              unit: "rows",
+            });
+            for (const { text } of rows) characters += text.length;
+            if (done - first < LOT.rows && characters < LOT.characters) continue;
+            // One lot is stored on another thread while the next is read.
+            await storing;
+            storing = help("storeRows", { workspace: request.workspace, id, first, values });
+            [first, values, characters] = [done, [], 0];
+          }
+        } finally {
+          await storing;
+        }
+        addDatasetRows(workspace, id, first, values);
+      });
       if (done === 0) throw new InputError(`${source.path} has no rows.`);
     } catch (error) {
       if (error instanceof InputError) removeDataset(workspace, id);

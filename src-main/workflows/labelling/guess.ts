@@ -91,7 +91,9 @@ async function fit(
     onFit();
     const names = await embedTexts(workspace, encoder, words, reporter);
     const named = names.pick(range(names.rows).filter((label) => isNamed[label]));
-    const landscape = await lastLandscape(key, () => landscapeOf(vectors, sheet.present, named));
+    const landscape = await lastLandscape(digest(key, gold.length > 0), () =>
+      landscapeOf(vectors, sheet.present, named, gold.length > 0),
+    );
     return fitPredictor(landscape, { names, isNamed, none, rows: vectors.pick(texts), gold }, onFit);
   });
 }

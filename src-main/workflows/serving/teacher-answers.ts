@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { scaledLogprobs, UNSCALED } from "../../analysis/calibration/scaling.ts";
+import { calibratedProbabilities, UNSCALED } from "../../analysis/calibration/scaling.ts";
 import { labelKey, readableLabel } from "../../analysis/labels.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
@@ -162,7 +162,7 @@ export class TeacherAnswers<Written extends Request> {
       mean(orders.map(({ shown }, order) => answers[order][shown.indexOf(option)])),
     );
     return {
-      probabilities: scaledLogprobs(pooled, saved?.calibration?.scaling ?? UNSCALED).map(Math.exp),
+      probabilities: calibratedProbabilities(pooled, saved?.calibration?.scaling ?? UNSCALED),
       source: saved ? `run:${saved.runId}` : this.#name,
       calibrated: saved?.calibration !== undefined,
       truncated: prompts.some(({ keptLength }) => keptLength !== null),
