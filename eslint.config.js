@@ -9,6 +9,13 @@ const layers = ["common", "numerics", "analysis", "formats", "models", "scoring"
 const layerRules = layers.map((layer, index) => ({
   files: [`src-main/${layer}/**`],
   rules: {
+    "no-restricted-syntax": [
+      "error",
+      ...layers.slice(index + 1).map((later) => ({
+        selector: `ImportExpression[source.value=/^(\\.\\.\\x2f)+${later}\\x2f/]`,
+        message: `${layer}/ comes before ${later}/ and cannot import it.`,
+      })),
+    ],
     "no-restricted-imports": [
       "error",
       {
@@ -40,6 +47,23 @@ export default typescript.config(
     languageOptions: { parserOptions: { projectService: true } },
   },
   ...layerRules,
+  {
+    files: ["src-shared/**"],
+    rules: {
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "src-(main|renderer)/",
+              allowTypeImports: true,
+              message: "What both sides use imports only types from either.",
+            },
+          ],
+        },
+      ],
+    },
+  },
   {
     files: ["src-renderer/**"],
     languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },

@@ -3,13 +3,13 @@ import { centred, chooseCentring } from "../src-main/analysis/orders/centring.ts
 import { NO_GOLD, OrderScores } from "../src-main/analysis/orders/order-scores.ts";
 import { fitSupervised, unusableLabels } from "../src-main/analysis/orders/supervised.ts";
 import { SILENT } from "../src-main/common/progress.ts";
-import { figure, percent } from "../src-main/common/wording.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import type { Matrix } from "../src-main/numerics/matrix.ts";
 import { createRandom, randomOrder } from "../src-main/numerics/random.ts";
 import { mean, range } from "../src-main/numerics/vectors.ts";
-import { abstain } from "../src-main/workflows/abstain.ts";
-import type { GmmResult } from "../src-main/workflows/gmm.ts";
-import { loadOrderData } from "../src-main/workflows/order-data.ts";
+import { abstain } from "../src-main/workflows/orders/abstain.ts";
+import type { GmmResult } from "../src-main/workflows/orders/gmm.ts";
+import { loadOrderData } from "../src-main/workflows/orders/data.ts";
 import { scratch, type Finding } from "./measure.ts";
 import { requireCells, runCell } from "./published-cells.ts";
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { figure, percent } from "../src-main/common/wording.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import { argMax, mean } from "../src-main/numerics/vectors.ts";
 import { runRows } from "../src-main/store/run-rows.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { questionOf } from "../src-main/workflows/score-run.ts";
+import { questionOf } from "../src-main/workflows/scorers/score-run.ts";
 import { labelled } from "./inputs.ts";
 import { promptWriterOf, teacherFile } from "./llama.ts";
 import {

@@ -1,4 +1,4 @@
-import { figure } from "../src-main/common/wording.ts";
+import { figure } from "../src-shared/wording.ts";
 import { decisions } from "./inputs.ts";
 import { against, command, peer, type Finding } from "./measure.ts";
 

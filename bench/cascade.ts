@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { figure, grouped } from "../src-main/common/wording.ts";
+import { figure, grouped } from "../src-shared/wording.ts";
 import { readTable } from "../src-main/formats/tables/read.ts";
 import { mean } from "../src-main/numerics/vectors.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";

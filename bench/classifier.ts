@@ -5,10 +5,10 @@ import { fitLogistic, logitsOf } from "../src-main/analysis/classifier/logistic.
 import { LabelSet } from "../src-main/analysis/labels.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { SILENT } from "../src-main/common/progress.ts";
-import { figure } from "../src-main/common/wording.ts";
+import { figure } from "../src-shared/wording.ts";
 import { dot, mean } from "../src-main/numerics/vectors.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { chooseEncoder, embedTexts, loadEncoder } from "../src-main/workflows/embed.ts";
+import { chooseEncoder, embedTexts, loadEncoder } from "../src-main/workflows/scorers/embed.ts";
 import { publicRows } from "./inputs.ts";
 import { against, peer, scratch, timed, type Finding } from "./measure.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { suffixOf } from "../src-main/analysis/orders/order.ts";
-import { figure } from "../src-main/common/wording.ts";
+import { figure } from "../src-shared/wording.ts";
 import { findOrders } from "../src-main/formats/orders/find-score-files.ts";
 import { against, credence, inSeconds, medianSeconds, peer, scratch, type Finding } from "./measure.ts";
 import { requireCells, type Cell } from "./published-cells.ts";

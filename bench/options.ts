@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readableLabel } from "../src-main/analysis/labels.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
-import { figure, percent } from "../src-main/common/wording.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import { argMax, mean } from "../src-main/numerics/vectors.ts";
 import { loadLlama } from "../src-main/scoring/backend.ts";
 import { LETTERS } from "../src-main/scoring/letters.ts";

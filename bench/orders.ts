@@ -1,10 +1,10 @@
 import { cyclicOrders, shownIn } from "../src-main/analysis/orders/order.ts";
-import { figure, percent } from "../src-main/common/wording.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import { createRandom, shuffled } from "../src-main/numerics/random.ts";
 import { argMax, mean, range, sum } from "../src-main/numerics/vectors.ts";
 import { runRows } from "../src-main/store/run-rows.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { questionOf } from "../src-main/workflows/score-run.ts";
+import { questionOf } from "../src-main/workflows/scorers/score-run.ts";
 import { readableLabel } from "../src-main/analysis/labels.ts";
 import { publicRows, tableOf } from "./inputs.ts";
 import { promptWriterOf, readAfresh, teacherFile } from "./llama.ts";

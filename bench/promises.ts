@@ -2,7 +2,7 @@ import type { Evidence } from "../src-main/analysis/policy/forecast.ts";
 import { planLook } from "../src-main/analysis/policy/look.ts";
 import { Tiers } from "../src-main/analysis/policy/tiers.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
-import { figure, percent } from "../src-main/common/wording.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import { createRandom, randomOrder, shuffled } from "../src-main/numerics/random.ts";
 import { mean, range, sum } from "../src-main/numerics/vectors.ts";
 import { trainingEvidence } from "../src-main/workflows/labelling/certify.ts";

@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { packageRoot } from "../src-main/common/paths.ts";
 import { SILENT } from "../src-main/common/progress.ts";
-import { gmm, type GmmRequest, type GmmResult } from "../src-main/workflows/gmm.ts";
+import { gmm, type GmmRequest, type GmmResult } from "../src-main/workflows/orders/gmm.ts";
 
 /** The paper's scores and results, which have no licence and so are not part of this project. */
 const PUBLISHED = process.env.CREDENCE_PUBLISHED ?? join(packageRoot, "..", "shared", "data", "option-orders");

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { withPage } from "../scripts/open-page.ts";
 import type { HandlerName } from "../src-main/api/index.ts";
-import { grouped } from "../src-main/common/wording.ts";
+import { grouped } from "../src-shared/wording.ts";
 import { decisions, orderScores, publicRows, shortTexts, tableOf } from "./inputs.ts";
 import { teacherFile } from "./llama.ts";
 import {

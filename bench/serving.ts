@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { figure, grouped } from "../src-main/common/wording.ts";
+import { figure, grouped } from "../src-shared/wording.ts";
 import { mean, range } from "../src-main/numerics/vectors.ts";
 import { chooseAt, withClients } from "./clients.ts";
 import { publicRows, tableOf } from "./inputs.ts";

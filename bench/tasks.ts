@@ -10,7 +10,7 @@ import { SILENT } from "../src-main/common/progress.ts";
 import { findSource, readLabelledTexts } from "../src-main/formats/labelled-texts.ts";
 import type { Matrix32 } from "../src-main/numerics/matrix.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { chooseEncoder, embedTexts } from "../src-main/workflows/embed.ts";
+import { chooseEncoder, embedTexts } from "../src-main/workflows/scorers/embed.ts";
 import { labelled } from "./inputs.ts";
 import { scratch } from "./measure.ts";
 

@@ -1,6 +1,6 @@
 import type { Output } from "../src-main/api/index.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
-import { figure } from "../src-main/common/wording.ts";
+import { figure } from "../src-shared/wording.ts";
 import { labelled } from "./inputs.ts";
 import { against, credence, newWorkspace, peer, type Finding } from "./measure.ts";
 

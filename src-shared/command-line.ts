@@ -1,7 +1,10 @@
 const REPEATED = ["model", "scores", "report", "keyEnv"];
 
-/** For a POSIX shell. */
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+/** For a POSIX shell, but a Windows path takes double quotes, which that system's shells all know. */
+function quoted(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return /^[A-Za-z]:\\[^"$`%!]*[^"$`%!\\]$/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}
 
 /** The command that these parameters stand for. Those that are as in `defaults` are left out. */
 export function commandLine(words: unknown[], params: Record<string, unknown> = {}, defaults: object = {}): string {

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { InputError } from "../common/errors.ts";
-import { quote } from "../common/wording.ts";
+import { quote } from "../../src-shared/wording.ts";
 
 /** Parses a call's input. A fault is named as its command-line flag is. */
 export function checkInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

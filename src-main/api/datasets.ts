@@ -2,8 +2,7 @@ import { z } from "zod";
 import { FLAWS, SORTS } from "../analysis/dataset/catalogue.ts";
 import { SPLITS } from "../common/splits.ts";
 import { offload } from "../workflows/offload.ts";
-import { at, handler, id, index, path, reading, seed, words } from "./handler.ts";
-import { query } from "./stored.ts";
+import { at, handler, id, index, path, query, reading, seed, words } from "./handler.ts";
 
 const store = () => import("../store/datasets.ts");
 

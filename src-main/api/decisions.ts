@@ -30,7 +30,7 @@ export const decisionHandlers = {
       ...reading,
       ...teacher,
     },
-    async (params, context) => (await import("../workflows/build.ts")).build(params, context),
+    async (params, context) => (await import("../workflows/decisions/build.ts")).build(params, context),
   ),
 
   calibrate: handler({ folder: path, out: path.optional(), encoding: reading.encoding, seed }, (request, context) =>

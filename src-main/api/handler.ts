@@ -4,6 +4,7 @@ import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import { joinPrefix, splitPrefix, userPath } from "../common/paths.ts";
 import { isServerAddress, serverAddresses } from "../models/model-name.ts";
+import type { Workspace } from "../store/workspace.ts";
 import type { JobContext } from "../workflows/job.ts";
 
 /** What a host gives to every call. */
@@ -68,3 +69,13 @@ export const teacher = {
   concurrency: z.int().min(1).max(1024).optional(),
   timeout: z.number().positive().max(3600).optional(),
 };
+
+/** For queries that are quick enough for the main thread. */
+export async function query<Module, T>(
+  context: Context,
+  module: Promise<Module>,
+  ask: (module: Module, workspace: Workspace) => T | Promise<T>,
+): Promise<T> {
+  const [{ withWorkspace }, loaded] = await Promise.all([import("../store/workspace.ts"), module]);
+  return withWorkspace(context.workspace, (workspace) => ask(loaded, workspace));
+}

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { InputError, toFailure, type Failure } from "../common/errors.ts";
-import { quote } from "../common/wording.ts";
+import { quote } from "../../src-shared/wording.ts";
 import { checkInput } from "./check-input.ts";
 import { datasetHandlers } from "./datasets.ts";
 import { decisionHandlers } from "./decisions.ts";
@@ -14,7 +14,7 @@ import { storedHandlers } from "./stored.ts";
 import { windowHandlers } from "./window.ts";
 import { worthHandlers } from "./worth.ts";
 
-/** Everything that Credence can do. The command line, the window and the loopback server all go through it. */
+/** Every call that gives an answer. The command line, the window and the loopback server all go through it. */
 const handlers = {
   ...decisionHandlers,
   ...orderHandlers,

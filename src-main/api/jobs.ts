@@ -5,11 +5,11 @@ import type { Job } from "../store/jobs.ts";
 import { checkInput } from "./check-input.ts";
 import { datasetHandlers } from "./datasets.ts";
 import { decisionHandlers } from "./decisions.ts";
-import { handler, id, type Context, type Handler } from "./handler.ts";
+import { handler, id, query, type Context, type Handler } from "./handler.ts";
 import { labellingHandlers } from "./labelling.ts";
 import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
-import { query, storedHandlers } from "./stored.ts";
+import { storedHandlers } from "./stored.ts";
 import { worthHandlers } from "./worth.ts";
 
 const JOBS = new Map<string, unknown>([

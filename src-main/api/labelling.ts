@@ -1,8 +1,22 @@
 import { z } from "zod";
+import { DECISIONS } from "../analysis/policy/sheet.ts";
 import { DEFAULTS } from "../common/defaults.ts";
+import { PURPOSES } from "../store/answers.ts";
 import { offload } from "../workflows/offload.ts";
-import { at, encoder, handler, id, index, nameOrPath, path, reading, target, teacher, words } from "./handler.ts";
-import { query } from "./stored.ts";
+import {
+  at,
+  encoder,
+  handler,
+  id,
+  index,
+  nameOrPath,
+  path,
+  query,
+  reading,
+  target,
+  teacher,
+  words,
+} from "./handler.ts";
 
 const label = () => import("../workflows/labelling/label.ts");
 const review = () => import("../workflows/labelling/review.ts");
@@ -58,7 +72,7 @@ export const labellingHandlers = {
   "labellings.rows": handler(
     {
       id,
-      decision: z.enum(["given", "accept", "review", "check"]).optional(),
+      decision: z.enum(DECISIONS).optional(),
       label: z.string().optional(),
       page: index,
     },
@@ -70,7 +84,7 @@ export const labellingHandlers = {
     query(context, review(), ({ nextTurn }, workspace) => nextTurn(workspace, id, mode)),
   ),
   "review.answer": handler(
-    { id, mode, text: index, label: words.max(1000), purpose: z.enum(["train", "check", "review"]) },
+    { id, mode, text: index, label: words.max(1000), purpose: z.enum(PURPOSES) },
     ({ id, mode, text, label, purpose }, context) =>
       query(context, review(), ({ answer, nextTurn }, workspace) => {
         answer(workspace, id, text, label, purpose);
@@ -109,7 +123,7 @@ export const labellingHandlers = {
       trainedOn: z.enum(["gold", "soft", "both"]).default("both"),
     },
     async (input, context) => {
-      const chosen = await query(context, import("../workflows/embed.ts"), ({ chooseEncoder }, workspace) =>
+      const chosen = await query(context, import("../workflows/scorers/embed.ts"), ({ chooseEncoder }, workspace) =>
         chooseEncoder(workspace, input.encoder, context),
       );
       return offload("compareStudents", { ...at(input, context), encoder: chosen }, context);

@@ -15,17 +15,17 @@ export const machineHandlers = {
 
   "models.list": handler({}, async () => ({ models: await (await library()).listModels() })),
   "models.pull": handler(modelChoice, async (choice, context) =>
-    (await import("../workflows/obtain-model.ts")).obtainModel(choice, context),
+    (await import("../workflows/scorers/obtain-model.ts")).obtainModel(choice, context),
   ),
   "models.remove": handler({ model: words, quant: words.optional() }, async ({ model, quant }) => ({
     removed: await (await library()).removeModel(model, quant?.toUpperCase()),
   })),
-  "models.shelf": handler({}, async () => (await import("../workflows/model-shelf.ts")).describeShelf()),
+  "models.shelf": handler({}, async () => (await import("../workflows/scorers/model-shelf.ts")).describeShelf()),
   "models.add": handler(modelChoice, async (choice, context) =>
-    (await import("../workflows/model-shelf.ts")).addModel(choice, context),
+    (await import("../workflows/scorers/model-shelf.ts")).addModel(choice, context),
   ),
   "models.offer": handler(modelChoice, async (choice, context) =>
-    (await import("../workflows/obtain-model.ts")).describeOffer(choice, context.signal),
+    (await import("../workflows/scorers/obtain-model.ts")).describeOffer(choice, context.signal),
   ),
 
   "paths.suggest": handler({ typed: z.string() }, async ({ typed }) =>

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ABSTENTION_METHODS, PREDICTORS } from "../analysis/orders/methods.ts";
-import { DEFAULTS } from "../common/defaults.ts";
+import { DEFAULTS, MAX_OPTIONS } from "../common/defaults.ts";
 import { READOUTS } from "../scoring/scorer.ts";
 import { offload } from "../workflows/offload.ts";
 import {
@@ -28,7 +28,7 @@ const sources = {
   applicationDataPath: prefix.optional(),
   applicationRun: id.optional(),
   ...orderFlags,
-  numOptions: z.int().min(2).max(255).optional(),
+  numOptions: z.int().min(2).max(MAX_OPTIONS).optional(),
   resultPath: path.optional(),
   halves: z.boolean().optional(),
 };
@@ -81,7 +81,7 @@ export const orderHandlers = {
       ...reading,
       ...teacher,
     },
-    async (params, context) => (await import("../workflows/score.ts")).score(params, context),
+    async (params, context) => (await import("../workflows/orders/score.ts")).score(params, context),
   ),
 
   gmm: handler(

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelKey } from "../analysis/labels.ts";
-import { handler, id, teacher, words } from "./handler.ts";
-import { query } from "./stored.ts";
+import { MAX_OPTIONS } from "../common/defaults.ts";
+import { handler, id, query, teacher, words } from "./handler.ts";
 
 const store = () => import("../store/questions.ts");
 
@@ -10,7 +10,7 @@ const question = {
   options: z
     .array(z.strictObject({ name: words, description: z.string().trim() }))
     .min(2, "give two or more")
-    .max(255)
+    .max(MAX_OPTIONS)
     .refine(
       (options) => new Set(options.map(({ name }) => labelKey(name))).size === options.length,
       "give each option once",
@@ -28,6 +28,6 @@ export const questionHandlers = {
     query(context, store(), ({ removeQuestion }, workspace) => removeQuestion(workspace, id)),
   ),
   "questions.try": handler({ ...question, text: z.string(), ...teacher }, async (input, context) =>
-    (await import("../workflows/try-question.ts")).tryQuestion(input, context),
+    (await import("../workflows/scorers/try-question.ts")).tryQuestion(input, context),
   ),
 };

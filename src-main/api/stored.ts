@@ -1,18 +1,7 @@
 import { z } from "zod";
-import type { Workspace } from "../store/workspace.ts";
 import { offload } from "../workflows/offload.ts";
 import { datasetFormat } from "./decisions.ts";
-import { at, handler, id, index, path, prefix, type Context } from "./handler.ts";
-
-/** For queries that are quick enough for the main thread. */
-export async function query<Module, T>(
-  context: Context,
-  module: Promise<Module>,
-  ask: (module: Module, workspace: Workspace) => T | Promise<T>,
-): Promise<T> {
-  const [{ withWorkspace }, loaded] = await Promise.all([import("../store/workspace.ts"), module]);
-  return withWorkspace(context.workspace, (workspace) => ask(loaded, workspace));
-}
+import { at, handler, id, index, path, prefix, query } from "./handler.ts";
 
 export const storedHandlers = {
   "runs.list": handler({}, (_, context) =>

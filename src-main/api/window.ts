@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { describeJobs } from "./jobs.ts";
-import { handler, path } from "./handler.ts";
-import { query } from "./stored.ts";
+import { handler, path, query } from "./handler.ts";
 
 const preferences = () => import("../workflows/preferences.ts");
 const cells = z.array(z.string());

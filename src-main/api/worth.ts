@@ -11,18 +11,18 @@ import {
   keyEnv,
   model,
   path,
+  query,
   reading,
   seed,
   target,
   teacher,
   words,
 } from "./handler.ts";
-import { query } from "./stored.ts";
 
 const reportFile = path.refine((file) => /\.(md|html?)$/i.test(file), "must end in .md or .html");
 
 const studies = () => import("../store/studies.ts");
-const views = () => import("../workflows/studies.ts");
+const views = () => import("../workflows/worth/studies.ts");
 
 export const worthHandlers = {
   worth: handler(
@@ -53,7 +53,7 @@ export const worthHandlers = {
       seed,
       ...reading,
     },
-    async (params, context) => (await import("../workflows/worth.ts")).worth(params, context),
+    async (params, context) => (await import("../workflows/worth/worth.ts")).worth(params, context),
   ),
 
   "studies.list": handler({}, (_, context) =>

@@ -1,4 +1,4 @@
-import { byteSize, duration, grouped } from "./wording.ts";
+import { byteSize, duration, grouped } from "../../src-shared/wording.ts";
 
 export interface Progress {
   stage: string;

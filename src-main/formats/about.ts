@@ -1,15 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { readCheckedJson } from "./checked-json.ts";
+import { entriesOf, readCheckedJson } from "./checked-json.ts";
 import type { Source } from "./labelled-texts.ts";
-import { isFields } from "./tables/table.ts";
 
-// Entries rather than a record: a label may be called "__proto__", which zod drops from records.
-const descriptions = z.preprocess(
-  (given) => (isFields(given) ? Object.entries(given) : given),
-  z.array(z.tuple([z.string(), z.string()], "Write each as label: description")),
-);
+const descriptions = entriesOf(z.string("Write each as label: description"));
 
 const about = z.strictObject({
   licence: z.string().optional(),

@@ -1,5 +1,5 @@
 import { COMPARED, type Measures, type pairedMeasures } from "../analysis/calibration/compare.ts";
-import { counted, figure, percent } from "../common/wording.ts";
+import { counted, figure, percent, pValue, signed } from "../../src-shared/wording.ts";
 import type { Report } from "./report.ts";
 
 export interface RunComparison {
@@ -15,8 +15,6 @@ const TERMS = {
   "Brier score": "Squared error summed over the options, from 0 to 2. Lower is better.",
   ECE: "The gap between confidence and accuracy, over ten bins. Lower is better.",
 };
-
-const signed = (value: number) => (value < 0 ? "−" : "+") + figure(Math.abs(value));
 
 export function comparisonReport({ rows, runs, pairs }: RunComparison): Report {
   const [first] = runs;
@@ -51,9 +49,11 @@ export function comparisonReport({ rows, runs, pairs }: RunComparison): Report {
     },
     rows: pairs.map((pair) => [
       `run ${pair.id}`,
-      ...COMPARED.map((name) => `${signed(pair[name].value)} (${pair[name].interval.map(signed).join(" to ")})`),
+      ...COMPARED.map(
+        (name) => `${signed(pair[name].value)} (${pair[name].interval.map((end) => signed(end)).join(" to ")})`,
+      ),
       `${pair.onlyFirst} v ${pair.onlySecond}`,
-      pair.p < 0.001 ? "< 0.001" : figure(pair.p),
+      pValue(pair.p),
     ]),
   };
   return { title: "Runs compared", findings, tables: [each, paired], notes: [] };

@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
 import { InputError } from "../common/errors.ts";
 import { splitNamed, type Split } from "../common/splits.ts";
-import { quote, quoteAll } from "../common/wording.ts";
+import { quote, quoteAll } from "../../src-shared/wording.ts";
 import { findSplitFiles } from "./split-folder.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, missingColumn, TEXT_COLUMN } from "./tables/columns.ts";
 import { readTable } from "./tables/read.ts";

@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { InputError } from "../common/errors.ts";
 import { splitNamed, SPLITS, type Split } from "../common/splits.ts";
-import { quoteAll } from "../common/wording.ts";
+import { quoteAll } from "../../src-shared/wording.ts";
 import { isTableFile } from "./tables/read.ts";
 
 export interface SplitFile {

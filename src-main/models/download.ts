@@ -72,7 +72,7 @@ export function totalSize(files: HubFile[]): number {
   return files.reduce((total, { size }) => total + size, 0);
 }
 
-/** Downloads files side by side into a folder, resuming whatever an earlier attempt left there. */
+/** Downloads files into one folder into a folder, resuming whatever an earlier attempt left there. */
 export async function downloadFiles(files: HubFile[], folder: string, stage: string, monitor: Monitor): Promise<void> {
   const total = totalSize(files);
   let finished = 0;

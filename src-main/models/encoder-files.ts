@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../common/errors.ts";
 import type { Monitor } from "../common/progress.ts";
-import { byteSize } from "../common/wording.ts";
+import { byteSize } from "../../src-shared/wording.ts";
 import { downloadFiles, totalSize } from "./download.ts";
 import type { HubFile } from "./hub.ts";
 import { stagingFolder, type LocalModel, type Manifest } from "./library.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { InputError } from "../common/errors.ts";
-import { quoteAll } from "../common/wording.ts";
+import { quoteAll } from "../../src-shared/wording.ts";
 
 const PART = /-(\d{5})-of-(\d{5})\.gguf$/i;
 

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { digest } from "../common/digest.ts";
 import { InputError } from "../common/errors.ts";
 import { dataFolder } from "../common/paths.ts";
-import { quote } from "../common/wording.ts";
+import { quote } from "../../src-shared/wording.ts";
 import { partsOf, PREFERRED_QUANTS } from "./gguf-files.ts";
 
 /** A model that is ready to load. */

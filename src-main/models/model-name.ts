@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
-import { quote, quoteAll } from "../common/wording.ts";
+import { quote, quoteAll } from "../../src-shared/wording.ts";
 
 export type ModelPlace = { kind: "file" | "folder" | "repository"; name: string; quant: string | undefined };
 

@@ -13,3 +13,13 @@ export function pairedInterval(onlyFirst: number, onlySecond: number, rows: numb
   const reach = Z_95 * Math.sqrt(onlyFirst + onlySecond + 1 - (gap * gap) / padded);
   return [Math.max(-1, (gap - reach) / padded), Math.min(1, (gap + reach) / padded)];
 }
+
+/** The rows that only the first of two systems got right, and only the second. Each holds 1 for a row that is right. */
+export function discordant(
+  first: ArrayLike<number>,
+  second: ArrayLike<number>,
+): [onlyFirst: number, onlySecond: number] {
+  const counts: [number, number] = [0, 0];
+  for (let row = 0; row < first.length; row++) if (first[row] !== second[row]) counts[second[row]]++;
+  return counts;
+}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { InputError } from "../common/errors.ts";
-import { startOf } from "../common/wording.ts";
+import { startOf } from "../../src-shared/wording.ts";
 import { readJsonFile } from "../formats/tables/json.ts";
 import { settingsFolder } from "../models/encoder-files.ts";
 import type { EncoderSettings } from "../models/encoder-settings.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../common/errors.ts";
-import { byteSize } from "../common/wording.ts";
+import { byteSize } from "../../src-shared/wording.ts";
 
 /** The part of a GGUF's metadata that sizes its cache. */
 export interface AttentionShape {

@@ -1,7 +1,7 @@
 import type { LlamaModel, Token } from "node-llama-cpp";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
-import { byteSize } from "../common/wording.ts";
+import { byteSize } from "../../src-shared/wording.ts";
 import type { LocalModel } from "../models/library.ts";
 import { backendLabel, describeBackend, loadLlama, type Backend } from "./backend.ts";
 import { chatFrame, thinkingSkips } from "./chat-frame.ts";

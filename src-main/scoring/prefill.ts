@@ -1,6 +1,6 @@
 import { DEFAULTS } from "../common/defaults.ts";
 import { argMax } from "../numerics/vectors.ts";
-import type { Reader, Request } from "./scorer.ts";
+import type { Reader, WrittenQuestion } from "./scorer.ts";
 
 const probe = (text: string, options: string[], gold: number) => ({
   question: { instruction: DEFAULTS.instruction, text, options },
@@ -23,7 +23,7 @@ const PROBES = [
  * Picks the opening of the answer under which the model puts the most probability on the right letters. That rewards
  * both answering with a letter and answering well, and it uses none of the user's rows.
  */
-export async function choosePrefill<Written extends Request>(
+export async function choosePrefill<Written extends WrittenQuestion>(
   teacher: Reader<Written>,
   signal: AbortSignal,
 ): Promise<string> {

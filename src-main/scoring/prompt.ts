@@ -1,14 +1,14 @@
 import { InputError } from "../common/errors.ts";
-import { startOf } from "../common/wording.ts";
+import { startOf } from "../../src-shared/wording.ts";
 import type { ChatFrame } from "./chat-frame.ts";
 import { markerBreaker } from "./control-names.ts";
 import { NAME_CUE, oneLine, renderPrompt } from "./layouts.ts";
 import { readLetters } from "./letters.ts";
 import { readNames } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import type { PromptStyle, Question, Readout, Request } from "./scorer.ts";
+import type { PromptStyle, Question, Readout, WrittenQuestion } from "./scorer.ts";
 
-export interface Prompt extends Request {
+export interface Prompt extends WrittenQuestion {
   readout: Readout;
   tokens: number[];
   /** The most tokens of an answer that reading it can add. */
@@ -89,7 +89,7 @@ export class PromptWriter {
     return { answerTokens: Math.max(...names.map(({ length }) => length)), read: () => readNames(names, ends) };
   }
 
-  #keeping(question: Question, style: PromptStyle, length: number): Request & Pick<Prompt, "tokens"> {
+  #keeping(question: Question, style: PromptStyle, length: number): WrittenQuestion & Pick<Prompt, "tokens"> {
     const kept = startOf(question.text, length);
     const text = this.render({ ...question, text: kept }, style);
     const { bos, tokenize } = this.#tokenizer;

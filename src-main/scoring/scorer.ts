@@ -20,7 +20,7 @@ export interface Question {
 }
 
 /** A question as it will be put to a scorer. */
-export interface Request {
+export interface WrittenQuestion {
   text: string;
   /** How much of the question's text is in the request, where it had to be cut. */
   keptLength: number | null;
@@ -55,7 +55,7 @@ export interface Answerer<Written> {
 }
 
 /** Gives log-probabilities for a question's options. */
-export interface Scorer<Written extends Request> extends Answerer<Written> {
+export interface Scorer<Written extends WrittenQuestion> extends Answerer<Written> {
   readout: Readout | "decision";
   write(question: Question): Written | Promise<Written>;
 }
@@ -66,7 +66,7 @@ export interface PromptStyle {
 }
 
 /** A language model, here or on an engine, that is read for its next token under any style of prompt. */
-export interface Reader<Written extends Request> extends Answerer<Written> {
+export interface Reader<Written extends WrittenQuestion> extends Answerer<Written> {
   contextLimit: number;
   thinkingSkips: string[];
   kvBudgetBytes?: number;

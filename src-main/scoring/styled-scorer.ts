@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.ts";
-import { startOf } from "../common/wording.ts";
-import type { PromptStyle, Question, Reader, Request, Scorer } from "./scorer.ts";
+import { startOf } from "../../src-shared/wording.ts";
+import type { PromptStyle, Question, Reader, WrittenQuestion, Scorer } from "./scorer.ts";
 
 const EXAMPLE_LENGTHS = [600, 400, 250, 160, 100, 60];
 const ROOM_FOR_THE_TEXT = 1 / 8;
@@ -14,7 +14,7 @@ export function withShortExamples(question: Question, length: number): Question 
 
 /** How many characters of each example can be kept, with room left for a text. */
 export async function exampleLength(
-  { prompts, contextLimit }: Pick<Reader<Request>, "prompts" | "contextLimit">,
+  { prompts, contextLimit }: Pick<Reader<WrittenQuestion>, "prompts" | "contextLimit">,
   question: Question,
   style: PromptStyle,
 ): Promise<number> {
@@ -29,7 +29,7 @@ export async function exampleLength(
 }
 
 /** A language model under one style of prompt, for questions like `sample`. */
-export async function styledScorer<Written extends Request>(
+export async function styledScorer<Written extends WrittenQuestion>(
   reader: Reader<Written>,
   style: PromptStyle,
   sample: Question,

@@ -1,6 +1,6 @@
 import type { Policy } from "../analysis/policy/labelling.ts";
 import { InputError } from "../common/errors.ts";
-import { quote } from "../common/wording.ts";
+import { quote } from "../../src-shared/wording.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type PolicyEntry = Omit<Policy, "predictor" | "profile">;

@@ -1,5 +1,5 @@
 import { InputError } from "../common/errors.ts";
-import { quote } from "../common/wording.ts";
+import { quote } from "../../src-shared/wording.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface SavedQuestion {

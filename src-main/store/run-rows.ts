@@ -1,6 +1,8 @@
 import type { DecisionType } from "../analysis/calibration/decision.ts";
+import { InputError } from "../common/errors.ts";
 import type { Split } from "../common/splits.ts";
 import type { Fields } from "../formats/tables/table.ts";
+import { beginRun, completePlan, removeRun, type NewRun, type Run } from "./runs.ts";
 import { addScores, type Score } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -32,7 +34,7 @@ const JSON_COLUMNS = ["options", "wordings", "descriptions", "shown", "fields"] 
 const PAGE = 500;
 
 /** Stores rows in short transactions, so that other processes can write in between. */
-export async function addRunRows(
+async function addRunRows(
   workspace: Workspace,
   runId: number,
   rows: Iterable<NewRow> | AsyncIterable<NewRow>,
@@ -62,6 +64,24 @@ export async function addRunRows(
     page = [];
   }
   store.immediate(page);
+}
+
+/** Stores a run with its rows. One that bad input cuts short is removed; any other is joined by the next try. */
+export async function planRun(
+  workspace: Workspace,
+  key: string,
+  run: NewRun,
+  rows: Iterable<NewRow> | AsyncIterable<NewRow>,
+  onStored: (rows: number) => void = () => undefined,
+): Promise<Run> {
+  const id = beginRun(workspace, key, run);
+  try {
+    await addRunRows(workspace, id, rows, onStored);
+  } catch (error) {
+    if (error instanceof InputError) removeRun(workspace, id);
+    throw error;
+  }
+  return completePlan(workspace, id);
 }
 
 /** Rows with their scores, from position `from` up to `to`, and for one order only if that is given. */

@@ -17,7 +17,7 @@ export function estimate(value: number | null | undefined, interval: [number, nu
 
 /** A paired difference above its interval. */
 export function gain({ difference, interval }: { difference: number; interval: [number, number] }): VNode {
-  return stacked(signed(difference), interval.map(signed).join(" to "));
+  return stacked(signed(difference), interval.map((end) => signed(end)).join(" to "));
 }
 
 export function link(text: string, onClick: () => void): VNode {

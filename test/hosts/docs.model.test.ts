@@ -44,10 +44,10 @@ function desk() {
   });
   for (const name of readdirSync(join(folder, "bin"))) chmodSync(join(folder, "bin", name), 0o755);
   for (const name of ["train", "test", "examples", "rows", "reviews"])
-    writeCsv(join(folder, `${name}.csv`), rowsOf(name, 12));
+    writeCsv(join(folder, `${name}.csv`), rowsOf(name));
   writeCsv(
     join(folder, "other.csv"),
-    rowsOf("test", 12).map(({ text }) => ({ text, ...Object.fromEntries(LABELS.map((label) => [label, 0.25])) })),
+    rowsOf("test").map(({ text }) => ({ text, ...Object.fromEntries(LABELS.map((label) => [label, 0.25])) })),
   );
   writeCsv(
     join(folder, "tickets.csv"),

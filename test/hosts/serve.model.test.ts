@@ -13,6 +13,7 @@ import { mockEngine } from "../support/mock-engine.ts";
 import { modelFile } from "../support/model.ts";
 import { jsonl, newWorkspace, readJsonl, scratch, scratchFile } from "../support/scratch.ts";
 import { checked, CLASSES, having, readCsv, TICKETS, tickets, truthOf, writeCsv } from "../support/tickets.ts";
+import { writeTinyModel } from "../support/tiny-models.ts";
 
 const KEY = "sesame";
 const INSTRUCTION = "Which label fits the text best?";
@@ -43,7 +44,11 @@ async function serve(flags, { workspace = newWorkspace(), env = { CREDENCE_API_K
 const TEACHER = ["--model", modelFile("F16"), "--prefill", "none"];
 
 jevcompatTest("jevcompat finds every requirement met", async () => {
-  const { url } = await serve(["--model", modelFile("Q8_0")]);
+  // It asks nothing of the answers but their form, and its 255 options take a real model a minute.
+  const model = writeTinyModel(scratch(), "llama", { max_position_embeddings: 16_384 });
+  const { url } = await serve(["--model", model, "--quant", "F16", "--context", 16_384], {
+    env: { CREDENCE_API_KEY: KEY, CREDENCE_HOME: scratch() },
+  });
   const report = join(scratch(), "report.json");
   await promisify(execFile)("jevcompat", ["test", url, "--key", KEY, "--json", report]).catch(() => undefined);
   const unmet = JSON.parse(readFileSync(report, "utf8")).results.filter(({ status }) => status !== "pass");

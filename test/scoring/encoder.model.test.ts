@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { dot } from "../../src-main/numerics/vectors.ts";
 import { withWorkspace } from "../../src-main/store/workspace.ts";
-import { chooseEncoder, embedTexts } from "../../src-main/workflows/embed.ts";
-import { obtainEncoder } from "../../src-main/workflows/obtain-model.ts";
+import { chooseEncoder, embedTexts } from "../../src-main/workflows/scorers/embed.ts";
+import { obtainEncoder } from "../../src-main/workflows/scorers/obtain-model.ts";
 import { ENCODER_NAME } from "../support/model.ts";
 import { fixture, scratch, testContext } from "../support/scratch.ts";
 

@@ -47,7 +47,7 @@ export type FittedGroup = Pick<Group, "source" | "type" | "own"> & {
   validation: Omit<ScoreTable, "add" | "logprobsOf" | "rows">;
 };
 
-const MIN_VALIDATION_ROWS = 30;
+export const MIN_VALIDATION_ROWS = 30;
 
 /** Takes decisions one at a time, keeping only the numbers of the validation and test rows. */
 export class Calibrator {

@@ -1,6 +1,6 @@
 import { wilsonInterval, type Interval } from "../../numerics/binomial.ts";
 import { bootstrap } from "../../numerics/bootstrap.ts";
-import { mcNemar, pairedInterval } from "../../numerics/paired.ts";
+import { discordant, mcNemar, pairedInterval } from "../../numerics/paired.ts";
 import { createRandom } from "../../numerics/random.ts";
 import { sum } from "../../numerics/vectors.ts";
 import type { Outcomes } from "./outcomes.ts";
@@ -44,9 +44,7 @@ export function pairedMeasures(
   first: Outcomes,
   second: Outcomes,
 ): Measures & { onlyFirst: number; onlySecond: number; p: number } {
-  const [onlyFirst, onlySecond] = [1, -1].map(
-    (sign) => first.correct.filter((right, row) => right - second.correct[row] === sign).length,
-  );
+  const [onlyFirst, onlySecond] = discordant(first.correct, second.correct);
   const interval = pairedInterval(onlyFirst, onlySecond, first.correct.length);
   return { ...measures([first, second], interval), onlyFirst, onlySecond, p: mcNemar(onlyFirst, onlySecond) };
 }

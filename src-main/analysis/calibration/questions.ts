@@ -20,8 +20,8 @@ export function yesNoQuestion(
 }
 
 const YES_NO_SHARE = 0.3;
-const MIN_OPTIONS = 3;
-export const MAX_OPTIONS = 8;
+const FEWEST_DRAWN = 3;
+export const MOST_DRAWN = 8;
 
 /** The wrong labels are random, or the first of `nearest` where that is given. */
 export function drawQuestion(goldLabel: number, labelCount: number, random: Random, nearest?: number[]): DrawnQuestion {
@@ -36,7 +36,7 @@ export function drawQuestion(goldLabel: number, labelCount: number, random: Rand
     const candidate = isTrue ? goldLabel : distractors(1)[0];
     return { type: "noul", candidate, gold: Number(isTrue), shown: shuffled([0, 1], random) };
   }
-  const count = random.integer(Math.min(MIN_OPTIONS, labelCount), Math.min(MAX_OPTIONS, labelCount));
+  const count = random.integer(Math.min(FEWEST_DRAWN, labelCount), Math.min(MOST_DRAWN, labelCount));
   const labels = shuffled([goldLabel, ...distractors(count - 1)], random);
   return { type: "choice", labels, gold: labels.indexOf(goldLabel), shown: shuffled(range(count), random) };
 }

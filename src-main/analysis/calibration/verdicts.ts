@@ -1,4 +1,4 @@
-import { counted, percent, quote } from "../../common/wording.ts";
+import { counted, percent, quote } from "../../../src-shared/wording.ts";
 import { binomialUpperTail } from "../../numerics/binomial.ts";
 import type { Collapse } from "./collapse.ts";
 import type { ScalingFit } from "./scaling.ts";

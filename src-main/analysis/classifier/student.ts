@@ -1,6 +1,7 @@
 import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
-import { mcNemar } from "../../numerics/paired.ts";
+import { discordant, mcNemar } from "../../numerics/paired.ts";
 import { mean, range } from "../../numerics/vectors.ts";
+import { MIN_VALIDATION_ROWS } from "../calibration/calibrator.ts";
 import { ScoreTable } from "../calibration/decision.ts";
 import { outcomesOf } from "../calibration/outcomes.ts";
 import { eceAmong } from "../calibration/reliability.ts";
@@ -13,7 +14,7 @@ export interface Questions {
   rows: { options: number[]; gold: number; soft: number[] }[];
 }
 
-export const LESSONS = ["gold", "soft", "both"] as const;
+const LESSONS = ["gold", "soft", "both"] as const;
 
 export type Lesson = (typeof LESSONS)[number];
 
@@ -34,7 +35,6 @@ export interface Student extends Linear {
 }
 
 const INVERSE_PENALTY = 10;
-const MIN_VALIDATION_ROWS = 30;
 
 /** A soft label speaks only of the options that the teacher was shown; a gold one rules out every other class. */
 function targetsOf({ rows }: Questions, classes: number, lesson: "gold" | "soft"): Matrix32 {
@@ -74,9 +74,7 @@ export async function trainStudents(
     const outcomes = outcomesOf(await scoresOf(model, test), scaling);
     const { correct } = outcomes;
     const gold = (goldCorrect ??= correct);
-    const [onlyThis, onlyGold] = [1, -1].map(
-      (sign) => correct.filter((right, row) => right - gold[row] === sign).length,
-    );
+    const [onlyThis, onlyGold] = discordant(correct, gold);
     const figures = {
       accuracy: mean(correct),
       logLoss: mean(outcomes.logLoss),

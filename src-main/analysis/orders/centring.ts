@@ -1,4 +1,4 @@
-import { percent, quote } from "../../common/wording.ts";
+import { percent, quote } from "../../../src-shared/wording.ts";
 import { Matrix } from "../../numerics/matrix.ts";
 import { argMax, dot, mean, range, variance } from "../../numerics/vectors.ts";
 import { votes } from "./baselines.ts";

@@ -1,8 +1,8 @@
 import { wilsonInterval, type Interval } from "../../numerics/binomial.ts";
-import { mcNemar, pairedInterval } from "../../numerics/paired.ts";
+import { discordant, mcNemar, pairedInterval } from "../../numerics/paired.ts";
 import { range } from "../../numerics/vectors.ts";
 import type { OrderScores } from "./order-scores.ts";
-import type { Predictor } from "./methods.ts";
+import type { AnswerMethod } from "./methods.ts";
 import type { Predictions } from "./predict.ts";
 
 export interface Accuracy {
@@ -11,7 +11,7 @@ export interface Accuracy {
 }
 
 export interface Comparison extends Accuracy {
-  method: Predictor;
+  method: AnswerMethod;
   /** Paired with the mixture, on the same rows. */
   versusGmm: { difference: number; interval: Interval; onlyThis: number; onlyGmm: number; p: number };
 }
@@ -37,9 +37,10 @@ export function compareMethods(data: OrderScores, { answers }: Predictions): Com
   const { labelledRows: rows, gold } = data;
   const gmm = answers.get("GMM");
   if (rows.length === 0 || !gmm) return [];
+  const rightOf = (picks: Int32Array) => rows.map((row) => Number(picks[row] === gold[row]));
+  const gmmRight = rightOf(gmm);
   return [...answers].map(([method, picks]) => {
-    const onlyThis = countOf(rows, (row) => picks[row] === gold[row] && gmm[row] !== gold[row]);
-    const onlyGmm = countOf(rows, (row) => picks[row] !== gold[row] && gmm[row] === gold[row]);
+    const [onlyThis, onlyGmm] = discordant(rightOf(picks), gmmRight);
     const difference = (onlyThis - onlyGmm) / rows.length;
     return {
       method,

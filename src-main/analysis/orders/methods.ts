@@ -10,7 +10,7 @@ export const PREDICTORS = [
   "Supervised",
 ] as const;
 
-export type Predictor = (typeof PREDICTORS)[number];
+export type AnswerMethod = (typeof PREDICTORS)[number];
 
 /** The first seven are the paper's, in its order. */
 export const ABSTENTION_METHODS = ["GMM", "Conf", "Ent", "KL", "Var", "Avg Conf", "Cons Pre", "Pooled"] as const;

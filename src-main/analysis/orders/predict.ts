@@ -6,15 +6,15 @@ import { replayAdaptive } from "./adaptive.ts";
 import { averageProbabilities, dividedByPrior, votes } from "./baselines.ts";
 import { centred } from "./centring.ts";
 import { mixtureInput, type OrderParameters } from "./estimate.ts";
-import { PREDICTORS, type Predictor } from "./methods.ts";
+import { PREDICTORS, type AnswerMethod } from "./methods.ts";
 import type { OrderScores } from "./order-scores.ts";
 import { checkSameOptions, type Scenario } from "./scenario.ts";
 
 export interface Predictions {
   /** Each row's answer. A predictor that lacks its parameters is absent. */
-  answers: Map<Predictor, Int32Array>;
+  answers: Map<AnswerMethod, Int32Array>;
   /** The best of those that need no labels. */
-  recommended: Predictor;
+  recommended: AnswerMethod;
   majority: Matrix;
   inconsistent: Matrix;
   /** One for each mixture. */
@@ -47,7 +47,7 @@ export function predict(
   const table = (key: keyof MixtureScores) =>
     Matrix.from(data.rows, data.optionCount, (row, option) => byOption[option][key][row]);
   const adaptive = replayAdaptive(data);
-  const scores: Record<Predictor, Matrix | Matrix32 | undefined> = {
+  const scores: Record<AnswerMethod, Matrix | Matrix32 | undefined> = {
     "One order": Matrix.from(data.rows, data.optionCount, (row, option) =>
       data.scores.at(row * data.orders.length, option),
     ),

@@ -1,5 +1,5 @@
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { labelKey } from "../labels.ts";
 import type { OrderScores } from "./order-scores.ts";
 import { isLatinSquare } from "./order.ts";

@@ -1,4 +1,4 @@
-import { mcNemar } from "../../numerics/paired.ts";
+import { discordant, mcNemar } from "../../numerics/paired.ts";
 
 export type LabelsPerClass = number | "all";
 
@@ -21,8 +21,7 @@ const SIGNIFICANCE = 0.05;
 /** `model` and each draw hold 1 for a row that is right. */
 export function pairingOf(labelsPerClass: LabelsPerClass, model: Float64Array, draws: Float64Array[]): Pairing {
   const tests = draws.map((classifier) => {
-    const onlyModel = model.filter((right, row) => right > classifier[row]).length;
-    const onlyClassifier = model.filter((right, row) => right < classifier[row]).length;
+    const [onlyModel, onlyClassifier] = discordant(model, classifier);
     return { onlyModel, onlyClassifier, p: mcNemar(onlyModel, onlyClassifier) };
   });
   const mostly = (sign: number) =>

@@ -1,7 +1,7 @@
 import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
 import { yesNoQuestion } from "../../analysis/calibration/questions.ts";
 import { SPLITS, type Split } from "../../common/splits.ts";
-import { counted } from "../../common/wording.ts";
+import { counted } from "../../../src-shared/wording.ts";
 import { codeBlock, escapeMarkdown, markdownTable } from "../markdown.ts";
 import type { DatasetField } from "./fields.ts";
 import type { TextTable } from "../report.ts";

@@ -1,5 +1,5 @@
 import type { Decision } from "../../analysis/calibration/decision.ts";
-import { scaledLogprobs, type Scaling } from "../../analysis/calibration/scaling.ts";
+import { calibratedProbabilities, type Scaling } from "../../analysis/calibration/scaling.ts";
 import type { Fields } from "../tables/table.ts";
 
 export interface DatasetField {
@@ -66,6 +66,6 @@ export function calibratedFields({ logprobs }: Decision, scaling: Scaling): Fiel
   return {
     teacher_temperature: scaling.temperature,
     teacher_shift: scaling.shift,
-    teacher_probs: scaledLogprobs(logprobs, scaling).map(Math.exp),
+    teacher_probs: calibratedProbabilities(logprobs, scaling),
   };
 }

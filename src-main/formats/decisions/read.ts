@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { DECISION_TYPES, type Decision } from "../../analysis/calibration/decision.ts";
 import { isPermutation } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { findSplitFiles, type SplitFile } from "../split-folder.ts";
 import { readTable } from "../tables/read.ts";
 import { lineError, type Fields, type TableRow } from "../tables/table.ts";
@@ -12,7 +12,7 @@ export interface DecisionRow {
   fields: Fields;
 }
 
-const MAX_OPTIONS = 10_000;
+const MAX_STORED_OPTIONS = 10_000;
 
 export async function findDatasetFiles(folder: string): Promise<SplitFile[]> {
   const layout = "a folder with validation.jsonl, to fit on, and test.jsonl, to report on";
@@ -32,7 +32,7 @@ function toDecision(path: string, { line, fields }: TableRow): Decision {
   const type = typeNamed(fields.type) ?? typeNamed(String(fields.type).trim().toLowerCase());
   if (typeof source !== "string" || source.trim() === "") throw wrong("source", "a name");
   if (!type) throw wrong("type", '"choice", "noul" or "score"');
-  if (!Array.isArray(options) || options.length < 2 || options.length > MAX_OPTIONS)
+  if (!Array.isArray(options) || options.length < 2 || options.length > MAX_STORED_OPTIONS)
     throw wrong("options", "a list of 2 to 10,000 options");
   const names = options.map(String);
   if (type === "noul" && (names.length !== 2 || /^(true|yes)$/i.test(names[0])))

@@ -1,6 +1,6 @@
 import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
 import type { Metric } from "../../analysis/calibration/metrics.ts";
-import { figure } from "../../common/wording.ts";
+import { figure } from "../../../src-shared/wording.ts";
 import type { TextTable } from "../report.ts";
 
 export function calibrationTable(groups: GroupReport[]): TextTable {

@@ -1,6 +1,6 @@
 import type { Certificate, LabellingSummary } from "../../analysis/policy/labelling.ts";
 import type { Difference } from "../../analysis/policy/profile.ts";
-import { counted, exactPercent, grouped, percent, quote } from "../../common/wording.ts";
+import { counted, exactPercent, grouped, percent, quote } from "../../../src-shared/wording.ts";
 import type { Interval } from "../../numerics/binomial.ts";
 import type { Report, ReportTable } from "../report.ts";
 

@@ -1,7 +1,7 @@
 import { labelKey } from "../../analysis/labels.ts";
 import { DECISIONS, UNSURE, type RowDecision } from "../../analysis/policy/sheet.ts";
 import { InputError } from "../../common/errors.ts";
-import { grouped, quote } from "../../common/wording.ts";
+import { grouped, quote } from "../../../src-shared/wording.ts";
 import { cellText, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN } from "../tables/columns.ts";
 import { readTable } from "../tables/read.ts";
@@ -35,7 +35,7 @@ export interface SheetFile {
 
 export const ADDED = ["predicted", "confidence", "decision"] as const;
 
-export const MAX_ROWS = 1_000_000;
+const MAX_ROWS = 1_000_000;
 const PREFIX = "credence_";
 const SAMPLE_ROWS = 5000;
 

@@ -1,5 +1,5 @@
 import { labelKey } from "../../analysis/labels.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import { lineError } from "../tables/table.ts";
 
 const ANSWER_FORMS = ["text", "letter", "index", "number"] as const;

@@ -1,6 +1,6 @@
 import { labelKey } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import { findSource, readLabelledTexts, type ReadingOptions } from "../labelled-texts.ts";
 
 const MAX_EXAMPLES = 2000;

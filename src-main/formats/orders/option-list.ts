@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { labelKey } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { readCheckedJson } from "../checked-json.ts";
 import { readLines } from "../tables/text.ts";
 

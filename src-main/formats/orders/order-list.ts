@@ -8,7 +8,7 @@ import {
   type Order,
 } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { readLines } from "../tables/text.ts";
 

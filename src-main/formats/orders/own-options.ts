@@ -1,4 +1,4 @@
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { cellText } from "../labelled-texts.ts";
 import { findColumn } from "../tables/columns.ts";

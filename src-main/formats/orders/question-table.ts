@@ -1,6 +1,6 @@
 import { LabelSet } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
-import { quoteAll } from "../../common/wording.ts";
+import { quoteAll } from "../../../src-shared/wording.ts";
 import { cellText, describeColumns, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, type ColumnRole } from "../tables/columns.ts";
 import { readTable } from "../tables/read.ts";

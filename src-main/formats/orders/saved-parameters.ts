@@ -6,7 +6,7 @@ import type { OrderScores } from "../../analysis/orders/order-scores.ts";
 import { suffixOf, type Order } from "../../analysis/orders/order.ts";
 import type { Scenario } from "../../analysis/orders/scenario.ts";
 import { InputError } from "../../common/errors.ts";
-import { counted } from "../../common/wording.ts";
+import { counted } from "../../../src-shared/wording.ts";
 import { Matrix } from "../../numerics/matrix.ts";
 import { describeIssue, readCheckedJson } from "../checked-json.ts";
 import { readJsonFile } from "../tables/json.ts";

@@ -3,7 +3,7 @@ import { NO_GOLD, OrderScores } from "../../analysis/orders/order-scores.ts";
 import { cyclicOrder, suffixOf, type Order } from "../../analysis/orders/order.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
-import { counted, quote } from "../../common/wording.ts";
+import { counted, quote } from "../../../src-shared/wording.ts";
 import { Matrix } from "../../numerics/matrix.ts";
 import { readTable } from "../tables/read.ts";
 import { isBlank, lineError, type Fields, type TableRow } from "../tables/table.ts";

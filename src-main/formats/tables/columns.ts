@@ -1,5 +1,5 @@
 import { InputError } from "../../common/errors.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import { columnKey, isBlank, type TableRow } from "./table.ts";
 
 /** How to recognise the column that plays one part. */

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { InputError } from "../../common/errors.ts";
-import { byteSize, quote } from "../../common/wording.ts";
+import { byteSize, quote } from "../../../src-shared/wording.ts";
 import { isNestedTooDeep, MAX_NESTING, MAX_ROW_LENGTH } from "./limits.ts";
 import { isFields, lineError, type TableBatches, type TableOptions, type TableRow } from "./table.ts";
 import { readText } from "./text.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../common/errors.ts";
-import { byteSize, grouped } from "../../common/wording.ts";
+import { byteSize, grouped } from "../../../src-shared/wording.ts";
 
 /** Characters in one row of a text file. */
 export const MAX_ROW_LENGTH = 16 * 2 ** 20;

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { writeLines, writeWhole } from "../whole-files.ts";
 import { guardFormula } from "./formulas.ts";
 import { isBlank, type Dialect, type Fields } from "./table.ts";

@@ -1,6 +1,6 @@
 import readWorkbook from "read-excel-file/node";
 import { InputError } from "../../common/errors.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { nameCells } from "./grid.ts";
 import { charactersIn, checkUnpacked, type Unpacked } from "./limits.ts";

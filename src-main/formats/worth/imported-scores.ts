@@ -4,7 +4,7 @@ import { UNSEEN_LOGPROB } from "../../analysis/calibration/decision.ts";
 import { copyKey } from "../../analysis/copies.ts";
 import { labelKey } from "../../analysis/labels.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import { logSoftmax } from "../../numerics/softmax.ts";
 import { sum } from "../../numerics/vectors.ts";
 import { cellText, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";

@@ -1,7 +1,7 @@
 import type { Figures } from "../../analysis/worth/judge.ts";
 import type { LabelsPerClass, PairedTest } from "../../analysis/worth/pairing.ts";
 import type { ModelResult, ScorerResult, Study } from "../../analysis/worth/study.ts";
-import { counted, exactPercent, figure, grouped, percent, quote, quoteAll } from "../../common/wording.ts";
+import { counted, exactPercent, figure, grouped, percent, quote, quoteAll } from "../../../src-shared/wording.ts";
 import type { Report, ReportTable } from "../report.ts";
 
 const sizeName = (size: LabelsPerClass) => (size === "all" ? "all labels" : `${size} per class`);

@@ -131,3 +131,12 @@ export function scoringOptions(command: Command, context: number = DEFAULTS.maxC
     )
     .option("--context <tokens>", `the longest prompt; longer texts are cut (default: ${context})`, toNumber);
 }
+
+/** A subcommand that acts on one stored thing. */
+export function byId(parent: Command, verb: string, description: string, flags = ""): Command {
+  return subcommand(parent, verb, description, `${parent.name()} ${verb} 1${flags}`).argument(
+    "<id>",
+    `see "credence ${parent.name()} list"`,
+    toNumber,
+  );
+}

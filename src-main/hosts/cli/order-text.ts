@@ -1,11 +1,10 @@
 import type { Output } from "../../api/index.ts";
-import { counted, figure, percent } from "../../common/wording.ts";
+import { counted, figure, percent, pValue, signed } from "../../../src-shared/wording.ts";
 import { textTable } from "./terminal.ts";
 import { usageText } from "./usage-text.ts";
 
-const signed = (value: number) => (value < 0 ? "" : "+") + figure(value, 4);
+const gap = (value: number) => signed(value, 4);
 const between = (interval: number[], write = (value: number) => figure(value, 4)) => interval.map(write).join(" to ");
-const pValue = (p: number) => (p < 0.001 ? "<0.001" : figure(p));
 const paragraphs = (...blocks: (string | false | null | undefined)[]) => blocks.filter(Boolean).join("\n\n");
 
 function fitsText({ fits, label_names: names }: Output<"gmm">): string {
@@ -41,7 +40,7 @@ function comparisonText({
     between(interval),
     ...(method === "GMM"
       ? ["–", "–", "–"]
-      : [signed(versusGmm.difference), between(versusGmm.interval, signed), pValue(versusGmm.p)]),
+      : [gap(versusGmm.difference), between(versusGmm.interval, gap), pValue(versusGmm.p)]),
     remarks[method] ?? "",
   ]);
   return textTable({ head: ["method", "accuracy", "95% interval", "vs GMM", "95% interval", "McNemar p", ""], rows });
@@ -83,7 +82,7 @@ export function abstainText({ comparison, orders_str: orders, raw_accs: accuraci
     figure(coverage, 4),
     figure(auroc?.value, 4),
     auroc ? between(auroc.interval) : "–",
-    ...(versusGmm && method !== "GMM" ? [signed(versusGmm.difference), pValue(versusGmm.p)] : ["–", "–"]),
+    ...(versusGmm && method !== "GMM" ? [gap(versusGmm.difference), pValue(versusGmm.p)] : ["–", "–"]),
   ]);
   return paragraphs(
     accuracies && byOrder("R-Acc", "retainedAccuracy"),

@@ -37,7 +37,7 @@ export function textTable({ head, rows }: { head: string[]; rows: (string | numb
   const lines = [head, ...rows].map((cells) => cells.map((cell) => String(cell).replace(/\s+/g, " ")));
   const padders = head.map((_, column) => {
     const width = lines.reduce((widest, cells) => Math.max(widest, cells[column].length), 0);
-    const isNumeric = lines.slice(1).every((cells) => /^[-+–<\d][^T/]*$/.test(cells[column]));
+    const isNumeric = lines.slice(1).every((cells) => /^[-−+–<\d][^T/]*$/.test(cells[column]));
     return (cell: string) => (isNumeric ? cell.padStart(width) : cell.padEnd(width));
   });
   return lines
@@ -53,4 +53,8 @@ export function textTable({ head, rows }: { head: string[]; rows: (string | numb
 export function reportText({ findings, tables, notes }: Omit<Report, "title">): string {
   const sections = tables.map((table) => `${table.title}\n${textTable(table)}`);
   return [...sections, notes.join("\n"), findings.join("\n")].filter(Boolean).join("\n\n");
+}
+
+export function listText(noun: string, head: string[], rows: (string | number)[][]): string {
+  return rows.length === 0 ? `The workspace has no ${noun}.` : textTable({ head, rows });
 }

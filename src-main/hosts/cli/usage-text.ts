@@ -1,5 +1,5 @@
 import type { Output } from "../../api/index.ts";
-import { counted } from "../../common/wording.ts";
+import { counted } from "../../../src-shared/wording.ts";
 
 export function usageText({ usage, backends }: Pick<Output<"build">, "usage" | "backends">): string {
   if (usage.prompts === 0) return `Scored nothing: the workspace held every score, made on ${backends.join(" and ")}.`;

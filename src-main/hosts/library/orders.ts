@@ -3,7 +3,7 @@ import { applyMixture } from "../../analysis/mixture/apply.ts";
 import { fitMixture } from "../../analysis/mixture/fit.ts";
 import type { Mixture } from "../../analysis/mixture/mixture.ts";
 import { fittingInputs, parametersOf } from "../../analysis/orders/estimate.ts";
-import { ABSTENTION_METHODS, type AbstentionMethod, type Predictor } from "../../analysis/orders/methods.ts";
+import { ABSTENTION_METHODS, type AbstentionMethod, type AnswerMethod } from "../../analysis/orders/methods.ts";
 import { NO_GOLD, OrderScores } from "../../analysis/orders/order-scores.ts";
 import { isIdentity, isPermutation } from "../../analysis/orders/order.ts";
 import { applications, predict } from "../../analysis/orders/predict.ts";
@@ -22,8 +22,8 @@ export interface OrderInput {
 }
 
 export interface CombinedOrders {
-  answers: Partial<Record<Predictor, number[]>>;
-  recommended: Predictor;
+  answers: Partial<Record<AnswerMethod, number[]>>;
+  recommended: AnswerMethod;
   /** By row and option. */
   majority: number[][];
   inconsistent: number[][];

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../../common/errors.ts";
-import { byteSize, quote } from "../../common/wording.ts";
+import { byteSize, quote } from "../../../src-shared/wording.ts";
 
 const MAX_BYTES = 8e9;
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { readCheckedJson } from "../../formats/checked-json.ts";
 import { cannotConvert } from "./refusal.ts";
 

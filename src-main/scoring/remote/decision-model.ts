@@ -2,14 +2,14 @@ import { z } from "zod";
 import { UNSEEN_LOGPROB } from "../../analysis/calibration/decision.ts";
 import { MAX_OPTIONS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { describeIssue, entriesOf } from "../../formats/checked-json.ts";
 import { sum } from "../../numerics/vectors.ts";
-import { type Asked, type Question, type Request, type Scorer, type Usage } from "../scorer.ts";
+import { type Asked, type Question, type WrittenQuestion, type Scorer, type Usage } from "../scorer.ts";
 import { Lanes } from "./lanes.ts";
 import type { Lane, ServerPool } from "./pool.ts";
 
-interface ChoiceRequest extends Request {
+interface ChoiceRequest extends WrittenQuestion {
   options: string[];
 }
 

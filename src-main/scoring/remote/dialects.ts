@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../common/errors.ts";
-import { quoteAll } from "../../common/wording.ts";
+import { quoteAll } from "../../../src-shared/wording.ts";
 import { describeIssue } from "../../formats/checked-json.ts";
 import { chatFrame, chatsToFrame, frameOf, thinkingSkips, type ChatFrame } from "../chat-frame.ts";
 import { LAYOUTS } from "../layouts.ts";
@@ -8,7 +8,7 @@ import type { Readout } from "../scorer.ts";
 import { Refusal, type ServerPool } from "./pool.ts";
 
 /** How one kind of engine is spoken to, and what it said of its model. */
-export interface Dialect {
+export interface EngineDialect {
   name: "llama-server" | "vLLM" | "an OpenAI-compatible server";
   model: string;
   /** Equal for engines that serve one model. */
@@ -77,7 +77,7 @@ function withoutBos({ before, after }: ChatFrame, bos: string): ChatFrame {
   return { before: before.startsWith(bos) ? before.slice(bos.length) : before, after };
 }
 
-async function llamaServer(ask: Ask, { id: model, meta }: Listed): Promise<Dialect> {
+async function llamaServer(ask: Ask, { id: model, meta }: Listed): Promise<EngineDialect> {
   const props = await ask(llamaProps, `/props?model=${encodeURIComponent(model)}`);
   const tokenizing = (content: string) => ({ model, content, add_special: true });
   const addsBos = (await ask(tokenList, "/tokenize", tokenizing(""))).tokens.length > 0;
@@ -102,7 +102,7 @@ async function llamaServer(ask: Ask, { id: model, meta }: Listed): Promise<Diale
 }
 
 /** Nothing, where its rendering of a chat cannot be had as text that gives the same tokens again. */
-async function vllm(ask: Ask, { id: model, root, max_model_len }: Listed): Promise<Dialect | undefined> {
+async function vllm(ask: Ask, { id: model, root, max_model_len }: Listed): Promise<EngineDialect | undefined> {
   const tokenizing = (prompt: string) => ({ model, prompt, add_special_tokens: true });
   const tokenize = async (body: object) => (await ask(tokenList, "/tokenize", body)).tokens;
   const textOf = async (tokens: number[]) =>
@@ -137,7 +137,7 @@ async function vllm(ask: Ask, { id: model, root, max_model_len }: Listed): Promi
   };
 }
 
-function chatOnly({ id: model, max_model_len }: Listed): Dialect {
+function chatOnly({ id: model, max_model_len }: Listed): EngineDialect {
   const frame = (readout: Readout) => ({ before: `${LAYOUTS[readout].system}\n\n`, after: "" });
   return {
     name: "an OpenAI-compatible server",
@@ -155,7 +155,7 @@ function chatOnly({ id: model, max_model_len }: Listed): Dialect {
 }
 
 /** The dialect of the engine at the pool's one address. A decision model has none. */
-export async function findDialect(pool: ServerPool, signal: AbortSignal): Promise<Dialect | undefined> {
+export async function findDialect(pool: ServerPool, signal: AbortSignal): Promise<EngineDialect | undefined> {
   const ask = asker(pool, signal);
   const listed = (await ask(modelList, "/v1/models").catch(unlessRefused))?.data;
   if (!listed) return undefined;

@@ -1,10 +1,10 @@
-import { startOf } from "../../common/wording.ts";
+import { startOf } from "../../../src-shared/wording.ts";
 import { NAME_CUE, oneLine, renderPrompt } from "../layouts.ts";
 import { LETTERS, readLetters } from "../letters.ts";
 import { readNames } from "../names.ts";
 import { MAX_CHARACTERS_PER_TOKEN, noRoomForText, type Prompt } from "../prompt.ts";
 import type { PromptStyle, Question, Readout } from "../scorer.ts";
-import type { Dialect } from "./dialects.ts";
+import type { EngineDialect } from "./dialects.ts";
 
 export type EnginePrompt = Omit<Prompt, "tokens">;
 
@@ -21,14 +21,14 @@ const MAX_REMEMBERED = 2000;
 
 /** Writes the local teacher's prompts as text, and asks the engine's tokenizer only where it must. */
 export class EnginePrompts {
-  readonly #frames: Dialect["frames"];
+  readonly #frames: EngineDialect["frames"];
   readonly #tokenize: Tokenize | undefined;
   readonly #maxTokens: number;
   readonly #remembered = new Map<string, number[]>();
   #letters = LETTERS.map((_, letter) => [letter]);
   #ends: number[] = [];
 
-  constructor(frames: Dialect["frames"], tokenize: Tokenize | undefined, maxTokens: number) {
+  constructor(frames: EngineDialect["frames"], tokenize: Tokenize | undefined, maxTokens: number) {
     this.#frames = frames;
     this.#tokenize = tokenize;
     this.#maxTokens = maxTokens;

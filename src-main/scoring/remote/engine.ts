@@ -1,9 +1,9 @@
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { logSumExp } from "../../numerics/softmax.ts";
 import { sum } from "../../numerics/vectors.ts";
 import type { Asked, Reader, Usage } from "../scorer.ts";
-import { asker, tokenList, type Dialect } from "./dialects.ts";
+import { asker, tokenList, type EngineDialect } from "./dialects.ts";
 import { EnginePrompts, type EnginePrompt, type Tokenize } from "./engine-prompts.ts";
 import { Lanes } from "./lanes.ts";
 import { Refusal, type Lane, type ServerPool } from "./pool.ts";
@@ -27,14 +27,14 @@ export class Engine implements Reader<EnginePrompt> {
   /** The most log-probabilities that it lists. */
   cap: number;
   readonly #pool: ServerPool;
-  readonly #dialect: Dialect;
+  readonly #dialect: EngineDialect;
   readonly #lanes: Lanes;
   readonly #tokenize: Tokenize | undefined;
   readonly #modelsByAddress = new Map<string | undefined, string>();
   /** Always sampled: llama-server reports nothing after a token that is half a character. */
   #plainToken: number | undefined;
 
-  private constructor(pool: ServerPool, dialect: Dialect, context: number, cap: number, signal: AbortSignal) {
+  private constructor(pool: ServerPool, dialect: EngineDialect, context: number, cap: number, signal: AbortSignal) {
     const { tokenizing } = dialect;
     this.#pool = pool;
     this.#dialect = dialect;
@@ -53,7 +53,7 @@ export class Engine implements Reader<EnginePrompt> {
   /** `cap` is given for addresses that have been examined one by one. */
   static async open(
     pool: ServerPool,
-    dialect: Dialect,
+    dialect: EngineDialect,
     context: number,
     signal: AbortSignal,
     cap?: number,

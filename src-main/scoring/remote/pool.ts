@@ -1,6 +1,6 @@
 import { Agent, errors, request } from "undici";
 import { InputError } from "../../common/errors.ts";
-import { startOf } from "../../common/wording.ts";
+import { startOf } from "../../../src-shared/wording.ts";
 
 export interface Connection {
   /** Without a closing slash or `/v1`. */

@@ -1,7 +1,6 @@
 import { Catalogue, type Facets, type RowFilter, type RowSort } from "../../analysis/dataset/catalogue.ts";
 import { TextIndex } from "../../analysis/dataset/text-index.ts";
 import type { Split } from "../../common/splits.ts";
-import { startOf } from "../../common/wording.ts";
 import { range } from "../../numerics/vectors.ts";
 import { changesSince, lastEdit, newestEditId, type Edit } from "../../store/dataset-edits.ts";
 import {
@@ -15,16 +14,12 @@ import {
 } from "../../store/datasets.ts";
 import { recall, remember } from "../../store/memos.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
+import { PAGE_SIZE, pageOf, pageRange, type Page } from "../page.ts";
 
-export interface RowPage {
-  total: number;
-  pageSize: number;
-  rows: (ShownRow & { length: number })[];
+export interface RowPage extends Page<ShownRow & { length: number }> {
   /** Absent until the dataset has been indexed. */
   facets?: Facets;
 }
-
-const PAGE_SIZE = 25;
 
 let latest: { key: string; editId: number; catalogue: Catalogue } | undefined;
 
@@ -61,15 +56,15 @@ export function catalogueOf(workspace: Workspace, dataset: Dataset): Catalogue {
   return catalogue;
 }
 
-function pageOf(workspace: Workspace, id: number, positions: number[], total: number): RowPage {
+function pageAt(workspace: Workspace, id: number, positions: number[], total: number): RowPage {
   const rows = positions.map(rowReader(workspace, id)).map(({ position, split, label, text }) => ({
     position,
     split,
     label,
-    text: startOf(text, 2000),
+    text,
     length: text.length,
   }));
-  return { total, pageSize: PAGE_SIZE, rows };
+  return pageOf(rows, total);
 }
 
 /** What can be shown at once, however large the dataset. */
@@ -79,7 +74,7 @@ export function showDataset(
 ): Dataset & { about: DatasetAbout; lastEdit?: Edit; firstPage: RowPage } {
   const dataset = getDataset(workspace, id);
   const firstPage = {
-    ...pageOf(workspace, id, range(Math.min(PAGE_SIZE, dataset.rows)), dataset.rows),
+    ...pageAt(workspace, id, range(Math.min(PAGE_SIZE, dataset.rows)), dataset.rows),
     facets: recall<Facets>(workspace, ["facets", dataset.key]),
   };
   return { ...dataset, about: datasetAbout(workspace, id), lastEdit: lastEdit(workspace, id), firstPage };
@@ -99,9 +94,7 @@ export function browseDataset(request: {
     const { rows, facets } = catalogue.select(filter);
     if (Object.values(filter).every((part) => part === undefined))
       await remember(workspace, ["facets", dataset.key], () => Promise.resolve(facets));
-    const shown = catalogue
-      .sorted(rows, sort, filter.flaw !== undefined)
-      .subarray(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
-    return { ...pageOf(workspace, id, Array.from(shown), rows.length), facets };
+    const shown = catalogue.sorted(rows, sort, filter.flaw !== undefined).subarray(...pageRange(page));
+    return { ...pageAt(workspace, id, Array.from(shown), rows.length), facets };
   });
 }

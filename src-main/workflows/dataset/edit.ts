@@ -1,7 +1,7 @@
 import { stratify } from "../../analysis/dataset/stratify.ts";
 import { InputError } from "../../common/errors.ts";
 import { SPLITS } from "../../common/splits.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { applyEdit, undoEdit } from "../../store/dataset-edits.ts";
 import { getDataset } from "../../store/datasets.ts";
 import { withWorkspace } from "../../store/workspace.ts";

@@ -5,7 +5,7 @@ import { InputError } from "../../common/errors.ts";
 import { datasetFolder } from "../../common/paths.ts";
 import type { Reporter } from "../../common/progress.ts";
 import type { Split } from "../../common/splits.ts";
-import { startOf } from "../../common/wording.ts";
+import { startOf } from "../../../src-shared/wording.ts";
 import {
   chooseColumns,
   findSource,

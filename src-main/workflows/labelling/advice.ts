@@ -3,9 +3,13 @@ import { labelKey } from "../../analysis/labels.ts";
 import { forecastLook } from "../../analysis/policy/forecast.ts";
 import type { Guesses } from "../../analysis/policy/labelling.ts";
 import { GROWTH_FOR_A_RETRY } from "../../analysis/policy/schedule.ts";
-import { counted, exactPercent, grouped, percent, quoteAll } from "../../common/wording.ts";
+import { TIERS } from "../../analysis/policy/tiers.ts";
+import { counted, exactPercent, grouped, percent, quoteAll } from "../../../src-shared/wording.ts";
 import { checkEvidence, type Certification } from "./certify.ts";
 import type { Opened } from "./open.ts";
+
+/** The surest 30% of the pool. */
+const SUREST_TIER = 0.3 * TIERS - 1;
 
 const LOWER_TARGETS = [0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6];
 const LIKELY = 0.5;
@@ -27,7 +31,7 @@ function remedies({ settings, policy }: Opened, { prospects, roles, lastLook }: 
 function failureText({ sheet, settings }: Opened, { lastLook, prospects }: Certification, guesses: Guesses): string {
   const checks = lastLook?.checks.map(([text]) => text) ?? [];
   const { confidence, wrong } = checkEvidence(sheet, guesses, checks);
-  const surest = wrong.filter((_, row) => confidence[row] >= (prospects?.tiers.thresholds[14] ?? 0));
+  const surest = wrong.filter((_, row) => confidence[row] >= (prospects?.tiers.thresholds[SUREST_TIER] ?? 0));
   const rightShare = (rows: boolean[]) => percent(rows.filter((isWrong) => !isWrong).length / Math.max(1, rows.length));
   return `The ${checks.length} check rows do not show that any set of guesses is ${exactPercent(settings.target)} right: ${rightShare(wrong)} of them were, and ${rightShare(surest)} of the surest ${surest.length}.`;
 }

@@ -4,14 +4,17 @@ import { fitPredictor, predictLogits, type Fit, type Predictor } from "../../ana
 import { classText, labelKey, LabelSet, saysOutOfScope } from "../../analysis/labels.ts";
 import type { Guesses, LabellingSettings, Policy } from "../../analysis/policy/labelling.ts";
 import type { Sheet } from "../../analysis/policy/sheet.ts";
+import { MAX_CLASSES } from "../../common/defaults.ts";
 import { digest } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
+import { lastOf } from "../../common/last-of.ts";
 import type { Reporter } from "../../common/progress.ts";
-import { quote, quoteAll } from "../../common/wording.ts";
+import { quote, quoteAll } from "../../../src-shared/wording.ts";
 import type { Matrix32 } from "../../numerics/matrix.ts";
 import { range } from "../../numerics/vectors.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { embedTexts, type ChosenEncoder } from "../embed.ts";
+import { embedTexts, type ChosenEncoder } from "../scorers/embed.ts";
+import { checkEncoder } from "./policies.ts";
 
 export interface GuessRequest {
   workspace: Workspace;
@@ -32,18 +35,7 @@ export interface Classified extends Fit {
   gold: number[];
 }
 
-const MAX_CLASSES = 1000;
 const BLOCK = 4096;
-
-/** Keeps a function's last result on this thread: the review loop asks about the same texts again and again. */
-function lastOf<T>(): (key: string, make: () => Promise<T>) => Promise<T> {
-  let last: { key: string; value: T } | undefined;
-  return async (key, make) => {
-    if (last?.key === key) return last.value;
-    last = undefined;
-    return (last = { key, value: await make() }).value;
-  };
-}
 
 const [lastVectors, lastLandscape, lastFit] = [lastOf<Matrix32>(), lastOf<Landscape>(), lastOf<Fit>()];
 
@@ -116,10 +108,7 @@ export async function guessesOf(predictor: Predictor, classes: string[], vectors
 /** Fits on these texts' labels, or takes the policy's predictor, and guesses every text. */
 export async function classify(request: GuessRequest, training: number[]): Promise<Classified> {
   const { workspace, encoder, sheet, policy, reporter } = request;
-  if (policy && policy.encoder.key !== encoder.key)
-    throw new InputError(
-      `The policy ${quote(policy.name)} was made with another encoder, or another version of ${policy.encoder.name}. Give that one to --encoder.`,
-    );
+  if (policy) checkEncoder(policy, encoder);
   const labels = policy ? undefined : classesOf(request, training);
   const classes = labels?.names ?? (policy as Policy).classes;
   const texts = labels ? training.flatMap((text) => sheet.labelsOf(text).map(() => text)) : [];

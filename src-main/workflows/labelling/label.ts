@@ -6,11 +6,11 @@ import type { Report } from "../../formats/report.ts";
 import { getLabelling } from "../../store/labellings.ts";
 import { readRunRows } from "../../store/run-rows.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { chooseScorer, type ScorerOptions } from "../choose-scorer.ts";
-import { chooseEncoder, type ChosenEncoder } from "../embed.ts";
+import { chooseScorer, type ScorerOptions } from "../scorers/choose-scorer.ts";
+import { chooseEncoder, type ChosenEncoder } from "../scorers/embed.ts";
 import { runJob, type JobContext } from "../job.ts";
 import { offload } from "../offload.ts";
-import { ownOrderOnce, scoreRun } from "../score-run.ts";
+import { ownOrderOnce, scoreRun } from "../scorers/score-run.ts";
 import type { LabellingSource } from "./read.ts";
 import type { SettleOptions } from "./settle.ts";
 

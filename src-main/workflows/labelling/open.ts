@@ -7,7 +7,7 @@ import { differenceText } from "../../formats/labelling/report.ts";
 import { getLabelling, readDraw, readLooks, readSheet, type Labelling } from "../../store/labellings.ts";
 import { getPolicy } from "../../store/policies.ts";
 import { atomically, type Workspace } from "../../store/workspace.ts";
-import type { ChosenEncoder } from "../embed.ts";
+import type { ChosenEncoder } from "../scorers/embed.ts";
 import { classify, type GuessRequest } from "./guess.ts";
 
 /** A labelling as it stands, with its draw. */

@@ -7,7 +7,7 @@ import { Sheet, UNSURE } from "../../analysis/policy/sheet.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
-import { counted, quote, quoteAll } from "../../common/wording.ts";
+import { counted, quote, quoteAll } from "../../../src-shared/wording.ts";
 import { readDescriptions } from "../../formats/about.ts";
 import { describeColumns, type ReadingOptions } from "../../formats/labelled-texts.ts";
 import { readSheetFile, type FileRow, type SheetFile } from "../../formats/labelling/sheet-file.ts";
@@ -26,7 +26,7 @@ import {
 import { addPolicy } from "../../store/policies.ts";
 import { atomically, withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { checkOutputs, rememberFile, type Outputs } from "./outputs.ts";
-import { policyNamed } from "./policy-named.ts";
+import { policyNamed } from "./policies.ts";
 
 export interface LabellingSource
   extends

@@ -3,7 +3,7 @@ import { labelKey } from "../../analysis/labels.ts";
 import type { LabellingSummary } from "../../analysis/policy/labelling.ts";
 import { UNSURE } from "../../analysis/policy/sheet.ts";
 import { InputError } from "../../common/errors.ts";
-import { quote } from "../../common/wording.ts";
+import { quote } from "../../../src-shared/wording.ts";
 import { labellingReport } from "../../formats/labelling/report.ts";
 import type { Report } from "../../formats/report.ts";
 import {
@@ -19,7 +19,7 @@ import { getLabelling, removeLabelling } from "../../store/labellings.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
 
 /** The purposes that each mode of the review loop takes turns between. */
-export const MODES = { both: ["train", "check"], train: ["train"], check: ["check"], review: ["review"] } as const;
+const MODES = { both: ["train", "check"], train: ["train"], check: ["check"], review: ["review"] } as const;
 
 export type Mode = keyof typeof MODES;
 

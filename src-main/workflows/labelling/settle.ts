@@ -14,11 +14,12 @@ import { replaceQueue, type Queued } from "../../store/answers.ts";
 import { saveOutcomes, saveStep } from "../../store/labellings.ts";
 import { addPolicy } from "../../store/policies.ts";
 import { atomically, withWorkspace } from "../../store/workspace.ts";
-import type { ChosenEncoder } from "../embed.ts";
+import type { ChosenEncoder } from "../scorers/embed.ts";
 import { certify, type Certification, type CheckRequest } from "./certify.ts";
 import { classify, type Classified } from "./guess.ts";
 import { openLabelling, readingsOf, type Opened } from "./open.ts";
 import { checkOutputs, shownOutcomes, writeLabelled, writeToLabel, type Outputs } from "./outputs.ts";
+import { newPolicy } from "./policies.ts";
 import { summarise } from "./summary.ts";
 import { withTeacherAnswers } from "./teacher.ts";
 
@@ -96,12 +97,10 @@ function policyOf(
   const guesses = promised?.frozen ?? own;
   // Training rows are surer than a new file's would be, so they stand in only where there is no pool.
   const rows = draw.order.length > 0 ? draw.order : sheet.present.filter((text) => text < guesses.picks.length);
-  return {
-    format: "credence-policy-1",
+  return newPolicy({
     name,
-    savedAt: new Date().toISOString(),
     source: labelling.name,
-    encoder: { name: encoder.name, key: encoder.key },
+    encoder,
     classes: guesses.classes,
     predictor: guesses.predictor,
     profile: profileOf(readingsOf(promised?.frozen?.usedTeacher ? own : guesses, rows), guesses.classes.length),
@@ -118,7 +117,7 @@ function policyOf(
           usedTeacher: promised.frozen.usedTeacher,
         }
       : null,
-  };
+  });
 }
 
 /** Fits, takes any look that is due, and saves the result with the review queue. */

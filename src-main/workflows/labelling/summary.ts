@@ -6,7 +6,7 @@ import { differenceFrom } from "../../analysis/policy/profile.ts";
 import type { RowOutcome } from "../../analysis/policy/roles.ts";
 import { isChecked } from "../../analysis/policy/schedule.ts";
 import type { RowDecision } from "../../analysis/policy/sheet.ts";
-import { counted, quote, startOf } from "../../common/wording.ts";
+import { counted, quote, startOf } from "../../../src-shared/wording.ts";
 import { certificateText, differenceText, promiseText } from "../../formats/labelling/report.ts";
 import { sum } from "../../numerics/vectors.ts";
 import { adviceOf } from "./advice.ts";

@@ -12,11 +12,11 @@ import { createRandom, shuffled } from "../../numerics/random.ts";
 import { softmax } from "../../numerics/softmax.ts";
 import { argMax, range } from "../../numerics/vectors.ts";
 import { saveStep } from "../../store/labellings.ts";
-import { addRunRows, runRows } from "../../store/run-rows.ts";
-import { beginRun, completePlan, findRun, listRuns, type Run } from "../../store/runs.ts";
+import { planRun, runRows } from "../../store/run-rows.ts";
+import { findRun, listRuns, type Run } from "../../store/runs.ts";
 import { atomically, withWorkspace } from "../../store/workspace.ts";
-import type { ChosenScorer } from "../choose-scorer.ts";
-import type { ChosenEncoder } from "../embed.ts";
+import type { ChosenScorer } from "../scorers/choose-scorer.ts";
+import type { ChosenEncoder } from "../scorers/embed.ts";
 import { asWritten, classify, type Classified } from "./guess.ts";
 import { openLabelling, type Opened } from "./open.ts";
 
@@ -100,15 +100,14 @@ export function planConsultation(request: ConsultationRequest, reporter: Reporte
         origins: [labelling.origin],
         settings: { teacherSeconds: request.seconds },
       };
-      const id = beginRun(workspace, key, { kind: "answers", name: `${labelling.name}, doubtful rows`, provenance });
+      const planned = { kind: "answers", name: `${labelling.name}, doubtful rows`, provenance } as const;
       const common = { source: labelling.name, split: null, type: "choice" as const, options: [], instruction };
-      await addRunRows(
+      run = await planRun(
         workspace,
-        id,
+        key,
+        planned,
         asked.map((row) => ({ ...common, ...row })),
-        () => undefined,
       );
-      run = completePlan(workspace, id);
     }
     const step = { draw, settings: { ...settings, teacher: { scorer: request.scorer.sha256, runId: run.id } } };
     atomically(workspace, () => saveStep(workspace, labelling, step));

@@ -2,16 +2,15 @@ import { predictLogits } from "../../analysis/classifier/predictor.ts";
 import { labelKey } from "../../analysis/labels.ts";
 import { DOUBTFUL } from "../../analysis/policy/cascade.ts";
 import type { Policy } from "../../analysis/policy/labelling.ts";
-import { InputError } from "../../common/errors.ts";
 import type { Monitor } from "../../common/progress.ts";
-import { quote } from "../../common/wording.ts";
 import type { Decided, PosedQuestion } from "../../formats/decisions/protocol.ts";
 import { Matrix } from "../../numerics/matrix.ts";
 import { softmax } from "../../numerics/softmax.ts";
 import { Encoder, MAX_TEXT_LENGTH } from "../../scoring/encoder.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { chooseEncoder } from "../embed.ts";
+import { chooseEncoder } from "../scorers/embed.ts";
 import { asWritten } from "../labelling/guess.ts";
+import { checkEncoder } from "../labelling/policies.ts";
 import { batcher } from "./batcher.ts";
 
 const BATCH = 64;
@@ -48,10 +47,7 @@ export class PolicyAnswers {
   ): Promise<PolicyAnswers> {
     if (!loaded.has(policy.encoder.key)) {
       const { key, local, settings } = await chooseEncoder(workspace, encoder ?? policy.encoder.name, monitor);
-      if (key !== policy.encoder.key)
-        throw new InputError(
-          `The policy ${quote(policy.name)} was made with another encoder, or another version of ${policy.encoder.name}. Give that one to --encoder.`,
-        );
+      checkEncoder(policy, { key });
       loaded.set(key, await Encoder.load(local, settings));
     }
     return new PolicyAnswers(policy, isNamed, loaded.get(policy.encoder.key) as Encoder);

@@ -5,7 +5,7 @@ import type { Example } from "../../scoring/scorer.ts";
 import { runRows, type RunRow } from "../../store/run-rows.ts";
 import { listRuns, type PromptRecord, type Run } from "../../store/runs.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { isDropped } from "../run-calibration.ts";
+import { isDropped } from "../decisions/run-calibration.ts";
 
 /** A question that a stored run asked, with its examples or its calibration. */
 export interface AskedBefore extends Pick<RunRow, "source" | "type" | "instruction" | "options" | "wordings"> {

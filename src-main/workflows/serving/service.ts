@@ -1,7 +1,7 @@
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError, toFailure } from "../../common/errors.ts";
 import type { Monitor } from "../../common/progress.ts";
-import { counted, quote, quoteAll } from "../../common/wording.ts";
+import { counted, quote, quoteAll } from "../../../src-shared/wording.ts";
 import {
   decisionResponse,
   InvalidRequest,
@@ -12,9 +12,9 @@ import type { Encoder } from "../../scoring/encoder.ts";
 import type { PromptStyle, Readout } from "../../scoring/scorer.ts";
 import { findPolicy, listPolicies } from "../../store/policies.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { checkReadable, chooseModel, styleOf, type ScorerOptions } from "../choose-scorer.ts";
+import { checkReadable, chooseModel, styleOf, type ScorerOptions } from "../scorers/choose-scorer.ts";
 import type { JobContext } from "../job.ts";
-import { policyNamed } from "../labelling/policy-named.ts";
+import { policyNamed } from "../labelling/policies.ts";
 import { offload } from "../offload.ts";
 import { batcher } from "./batcher.ts";
 import { PolicyAnswers } from "./policy-answers.ts";

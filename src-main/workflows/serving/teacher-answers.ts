@@ -12,9 +12,9 @@ import {
 import { createRandom, shuffled } from "../../numerics/random.ts";
 import { mean, range, sum } from "../../numerics/vectors.ts";
 import { LETTERS } from "../../scoring/letters.ts";
-import type { PromptStyle, Question, Reader, Readout, Request } from "../../scoring/scorer.ts";
+import type { PromptStyle, Question, Reader, Readout, WrittenQuestion } from "../../scoring/scorer.ts";
 import { exampleLength, withShortExamples } from "../../scoring/styled-scorer.ts";
-import { questionOf } from "../score-run.ts";
+import { questionOf } from "../scorers/score-run.ts";
 import type { Ticket } from "./batcher.ts";
 import type { AskedBefore } from "./saved-questions.ts";
 
@@ -48,7 +48,7 @@ function matches(saved: AskedBefore, { type, instruction, options, descriptions 
 }
 
 /** Puts the protocol's questions to a language model, as a stored run did where one asked the same. */
-export class TeacherAnswers<Written extends Request> {
+export class TeacherAnswers<Written extends WrittenQuestion> {
   readonly #reader: Reader<Written>;
   readonly #name: string;
   readonly #styleOf: (readout: Readout) => PromptStyle;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
 import { DEFAULTS } from "../../../common/defaults.ts";
 import { SPLITS } from "../../../common/splits.ts";
-import { counted } from "../../../common/wording.ts";
+import { counted } from "../../../../src-shared/wording.ts";
 import { calibrationTable, uncertaintyTable } from "../../../formats/decisions/tables.ts";
 import {
   bind,

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
 import { DEFAULTS } from "../../../common/defaults.ts";
-import { figure, grouped } from "../../../common/wording.ts";
+import { figure, grouped } from "../../../../src-shared/wording.ts";
 import { certificateText } from "../../../formats/labelling/report.ts";
-import { bind, encoderOption, readingOptions, subcommand, teacherOptions, toNumber } from "../command.ts";
-import { reportText, textTable } from "../terminal.ts";
-import { byId, listText } from "./stored.ts";
+import { bind, byId, encoderOption, readingOptions, subcommand, teacherOptions, toNumber } from "../command.ts";
+import { listText, reportText, textTable } from "../terminal.ts";
 
 const ROWS_SHOWN = 12;
 const NEXT_STEP =

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
-import { byteSize, counted } from "../../../common/wording.ts";
+import { byteSize, counted } from "../../../../src-shared/wording.ts";
 import { bind, QUANT_HELP, subcommand } from "../command.ts";
 import { textTable } from "../terminal.ts";
 

@@ -1,13 +1,9 @@
 import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
-import { counted } from "../../../common/wording.ts";
-import { bind, readingOptions, subcommand, toNumber } from "../command.ts";
-import { reportText, textTable } from "../terminal.ts";
+import { counted } from "../../../../src-shared/wording.ts";
+import { bind, byId, readingOptions, subcommand, toNumber } from "../command.ts";
+import { listText, reportText } from "../terminal.ts";
 import { calibrationText } from "./decisions.ts";
-
-export function listText(noun: string, head: string[], rows: (string | number)[][]): string {
-  return rows.length === 0 ? `The workspace has no ${noun}.` : textTable({ head, rows });
-}
 
 function runsText({ runs }: Output<"runs.list">): string {
   const rows = runs.map(({ id, kind, name, rows, provenance, finishedAt }) => [
@@ -19,15 +15,6 @@ function runsText({ runs }: Output<"runs.list">): string {
     finishedAt ?? "not yet",
   ]);
   return listText("runs", ["id", "kind", "name", "rows", "scorer", "finished"], rows);
-}
-
-/** A subcommand that acts on one stored thing. */
-export function byId(parent: Command, verb: string, description: string, flags = ""): Command {
-  return subcommand(parent, verb, description, `${parent.name()} ${verb} 1${flags}`).argument(
-    "<id>",
-    `see "credence ${parent.name()} list"`,
-    toNumber,
-  );
 }
 
 export function addStoredCommands(program: Command): void {

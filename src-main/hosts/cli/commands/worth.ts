@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { DEFAULTS } from "../../../common/defaults.ts";
 import {
   bind,
+  byId,
   collect,
   encoderOption,
   KEY_HELP,
@@ -13,8 +14,7 @@ import {
   toList,
   toNumber,
 } from "../command.ts";
-import { reportText } from "../terminal.ts";
-import { byId, listText } from "./stored.ts";
+import { listText, reportText } from "../terminal.ts";
 
 export function addWorthCommands(program: Command): void {
   const worth = subcommand(
@@ -27,7 +27,7 @@ export function addWorthCommands(program: Command): void {
     .option("--test <file>", "labelled texts to report on (default: that folder's test split, or a fifth of the rows)")
     .option("--per-class <n>", "test on this many rows of each class (default: all)", toNumber)
     .option("--out-of-scope <labels>", "labels that mean no option fits (default: oos and its like)", toList)
-    .option("--out-of-scope-rows <n>", "such rows beside --per-class (default: 100)", toNumber)
+    .option("--out-of-scope-rows <n>", `such rows beside --per-class (default: ${DEFAULTS.outOfScopeRows})`, toNumber)
     .option("--write-sample <file>", "write the test rows as a table")
     .option("--model <model>", `${MODEL_HELP}; repeat it for several`, collect)
     .option("--scores <file>", "another model's scores for the test rows; repeat it for several", collect)

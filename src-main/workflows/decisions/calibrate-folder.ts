@@ -1,0 +1,106 @@
+import { existsSync, statSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import {
+  Calibrator,
+  scalingFinder,
+  type FittedGroup,
+  type GroupReport,
+} from "../../analysis/calibration/calibrator.ts";
+import { InputError } from "../../common/errors.ts";
+import type { Reporter } from "../../common/progress.ts";
+import { bySplit, type Split } from "../../common/splits.ts";
+import { datasetCard } from "../../formats/decisions/card.ts";
+import { calibratedFields, datasetFields } from "../../formats/decisions/fields.ts";
+import { findDatasetFiles, readDecisions } from "../../formats/decisions/read.ts";
+import { checkOutputFolder, writeDataset } from "../../formats/decisions/write.ts";
+import type { SplitFile } from "../../formats/split-folder.ts";
+import { sum } from "../../numerics/vectors.ts";
+import { withHelpers } from "../offload.ts";
+
+export interface CalibrateRequest {
+  folder: string;
+  /** Where to write the refitted dataset. The folder itself is never changed. */
+  out?: string;
+  encoding?: string;
+  seed: number;
+}
+
+interface Reading {
+  files: SplitFile[];
+  encoding: string | undefined;
+}
+
+/** Reading less than this is quicker than starting a thread to do it. */
+const BYTES_FOR_A_THREAD = 5e6;
+
+async function read({ files, encoding }: Reading, calibrator: Calibrator, reporter: Reporter): Promise<number> {
+  let done = 0;
+  for (const { path, split } of files) {
+    for await (const rows of readDecisions(path, encoding)) {
+      for (const { decision } of rows) calibrator.add(split, decision);
+      reporter.progress({
+        stage: `Reading the ${split} split`,
+        done: (done += rows.length),
+        total: null,
+        unit: "rows",
+      });
+    }
+  }
+  return done;
+}
+
+export async function fitValidation(
+  reading: Reading,
+  reporter: Reporter,
+): Promise<{ rows: number; groups: FittedGroup[] }> {
+  const calibrator = new Calibrator();
+  return { rows: await read(reading, calibrator, reporter), groups: calibrator.fitted() };
+}
+
+export async function calibrateFolder(
+  request: CalibrateRequest,
+  reporter: Reporter,
+): Promise<{ groups: GroupReport[] }> {
+  const { folder, out, encoding, seed } = request;
+  const files = await findDatasetFiles(folder);
+  const calibrator = new Calibrator();
+  const reading = bySplit((split) => ({ files: files.filter((file) => file.split === split), encoding }));
+  const counts = await withHelpers(async (help) => {
+    const isLarge = sum(reading.validation.files.map(({ path }) => statSync(path).size)) > BYTES_FOR_A_THREAD;
+    const fitting = isLarge
+      ? help("fitValidation", reading.validation)
+      : await fitValidation(reading.validation, reporter);
+    // Training rows are neither fitted nor reported on, so they are read only to be written again.
+    const train = out === undefined ? 0 : await read(reading.train, calibrator, reporter);
+    const test = await read(reading.test, calibrator, reporter);
+    const { rows: validation, groups } = await fitting;
+    calibrator.adopt(groups);
+    return { train, validation, test };
+  });
+  if (sum(Object.values(counts)) === 0) throw new InputError(`${folder} has no validation or test rows.`);
+  const splits = bySplit((split) => ({ rows: counts[split], dropped: 0, cut: 0 }));
+  const groups = calibrator.report(seed);
+  if (out === undefined) return { groups };
+
+  await checkOutputFolder(out, [folder, ...files.map(({ path }) => path)]);
+  const scalingOf = scalingFinder(groups);
+  async function* rows(split: Split) {
+    for (const { path } of files.filter((file) => file.split === split)) {
+      for await (const batch of readDecisions(path, encoding)) {
+        yield* batch.map(({ decision, fields }) => ({ ...fields, ...calibratedFields(decision, scalingOf(decision)) }));
+      }
+    }
+  }
+  const { value: sample = {} } = await rows(splits.test.rows > 0 ? "test" : "validation").next();
+  const fields = datasetFields(true).filter(({ name }) => name in sample);
+  await writeDataset(out, {
+    format: "jsonl",
+    fields,
+    rows,
+    card: datasetCard({ title: basename(out), format: "jsonl", fields, splits, groups }),
+  });
+  const original = ["ORIGINAL_CARD.md", "README.md"].map((name) => join(folder, name)).find(existsSync);
+  if (original) await copyFile(original, join(out, "ORIGINAL_CARD.md"));
+  return { groups };
+}
