@@ -9,7 +9,7 @@ import { against, command, inSeconds, scratch, TEACHER_ROWS, type Finding } from
 
 const [ROWS, LABELLED] = [10_000, 600];
 
-/** MASSIVE's 60 intents. The teacher's time is in proportion to --rows, and `label`'s own default from 60 on. */
+/** MASSIVE's 60 intents. The teacher's time is in proportion to --rows, and `label`'s own default from 36 on. */
 export async function cascade(): Promise<Finding[]> {
   const rows = (await publicRows("massive_en", "cascade")).slice(0, ROWS).map(({ text, label }) => ({ text, label }));
   const [model, out] = [teacherFile(), join(scratch(), "out.jsonl")];

@@ -27,7 +27,7 @@ export const DEFAULTS = {
   shortlist: 20,
   target: 0.95,
   delta: 0.1,
-  teacherSeconds: 300,
+  teacherSeconds: 180,
   rowsToLabel: 100,
 };
 

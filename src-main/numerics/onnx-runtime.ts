@@ -1,5 +1,5 @@
-import { availableParallelism } from "node:os";
 import type { InferenceSession, TensorConstructor } from "onnxruntime-web";
+import { threadLimit } from "./threads.ts";
 
 export interface OnnxSession {
   session: InferenceSession;
@@ -15,7 +15,7 @@ export async function openOnnx(
   const native = await import("onnxruntime-node").catch(() => undefined);
   const { InferenceSession, Tensor } = native ?? (await import("onnxruntime-web"));
   const session = await InferenceSession.create(model as string, {
-    intraOpNumThreads: Math.min(availableParallelism(), 16),
+    intraOpNumThreads: Math.min(threadLimit(), 16),
     logSeverityLevel: 3,
     ...options,
   });

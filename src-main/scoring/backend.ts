@@ -1,5 +1,5 @@
-import { availableParallelism } from "node:os";
 import type { Llama } from "node-llama-cpp";
+import { threadLimit } from "../numerics/threads.ts";
 
 export interface Backend {
   name: "cuda" | "metal" | "vulkan" | "cpu";
@@ -22,7 +22,7 @@ export function loadLlama(): Promise<Llama> {
       logger: (_, message) => console.error(`llama.cpp: ${message.trimEnd()}`),
     });
     // The library's own default is at least four threads, which fight over fewer cores.
-    loaded.maxThreads = Math.max(1, Math.min(loaded.cpuMathCores, availableParallelism()));
+    loaded.maxThreads = Math.max(1, Math.min(loaded.cpuMathCores, threadLimit()));
     return loaded;
   }));
 }

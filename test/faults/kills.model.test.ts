@@ -6,6 +6,8 @@ import { digestFiles } from "../../src-main/common/digest.ts";
 import { createRandom } from "../../src-main/numerics/random.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
 import { currentAnswers } from "../../src-main/store/answers.ts";
+import { listRuns } from "../../src-main/store/runs.ts";
+import { summariseScores } from "../../src-main/store/scores.ts";
 import { checkHealth, withWorkspace } from "../../src-main/store/workspace.ts";
 import { credenceJson, serve, start } from "../support/cli.ts";
 import { MODEL_SOURCE, modelFile } from "../support/model.ts";
@@ -20,11 +22,12 @@ async function secondsOf(work) {
   return { result: await work(), seconds: (performance.now() - started) / 1000 };
 }
 
-/** Kills the command at a random moment of its first `seconds`, until that has cut it short `kills` times. */
-async function kill(kills, seconds, args, { env, after } = {}) {
+/** Kills the command at a random moment of the `seconds` after its start or `from`, until it was cut short `kills` times. */
+async function kill(kills, seconds, args, { env, from, after } = {}) {
   for (let tries = 0; kills > 0; tries++) {
     expect(tries).toBeLessThan(100);
     const { child, ended } = start(args(), env);
+    await from?.();
     await delay(1000 * seconds * random.float());
     child.kill("SIGKILL");
     const { code } = await ended;
@@ -65,7 +68,7 @@ test("after 14 kills of importing and exporting, a dataset is whole or absent, a
 });
 
 test("after 12 kills of scoring, every row has its own score, and saved ones were not scored again", async () => {
-  const rows = range(30).map((row) => ({
+  const rows = range(40).map((row) => ({
     text: `${row} ${["is a cat", "is a long walk to the bank"][row % 2]}`,
     label: "ab"[row % 2],
   }));
@@ -86,8 +89,20 @@ test("after 12 kills of scoring, every row has its own score, and saved ones wer
   ];
   const [calm, out, workspace] = [scratch(), scratch(), newWorkspace()];
   const { seconds, result } = await secondsOf(() => credenceJson(scoring(calm, newWorkspace())));
-  await kill(12, 1.2 * (seconds - result.usage.seconds) + 0.4, () => scoring(out, workspace));
-  expect((await credenceJson(scoring(out, workspace))).usage.prompts).toBeLessThan(rows.length);
+  const saved = () =>
+    withWorkspace(
+      workspace,
+      (opened) =>
+        listRuns(opened)
+          .map(({ id }) => summariseScores(opened, id).scores)
+          .at(0) ?? 0,
+    );
+  await kill(9, 0.8 * (seconds - result.usage.seconds), () => scoring(out, workspace));
+  await kill(3, 0.05, () => scoring(out, workspace), {
+    from: async () => expect.poll(saved, { interval: 10, timeout: 60_000 }).toBeGreaterThan(await saved()),
+  });
+  const left = rows.length - (await saved());
+  expect((await credenceJson(scoring(out, workspace))).usage.prompts).toBe(left);
   const [ours, theirs] = [out, calm].map((folder) =>
     readJsonl(join(folder, "01.jsonl")).flatMap(({ scores }) => scores),
   );

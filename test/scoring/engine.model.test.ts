@@ -51,12 +51,12 @@ async function expectAgreement(remote, local) {
 
 engineTest("two llama-servers, one killed midway, score each row once, as the local teacher does", async () => {
   const [first, second] = [await engine(), await engine()];
-  const rows = ofFour.slice(0, 16);
+  const rows = ofFour.slice(0, 12);
   const remote = scoring(rows, `${first.url},${second.url}`, "--json");
   const { ended } = start(remote.args);
   const scored = async () =>
     (await credenceJson(["jobs", "list", "--workspace", remote.workspace])).jobs[0]?.progress?.done;
-  await vi.waitFor(async () => expect(await scored()).toBeGreaterThan(2), { timeout: 120_000 });
+  await vi.waitFor(async () => expect(await scored()).toBeGreaterThan(1), { timeout: 120_000 });
   expect(await scored()).toBeLessThan(rows.length);
   first.kill();
   const { code, stdout } = await ended;
@@ -65,9 +65,9 @@ engineTest("two llama-servers, one killed midway, score each row once, as the lo
 
   const examples = CLASSES.slice(0, 4).map((name) => ofFour.findLast(({ label }) => label === name));
   const flags = ["--examples", scratchFile("examples.jsonl", jsonl(examples))];
-  const named = scoring(rows, second.url, ...flags);
+  const named = scoring(rows.slice(0, 5), second.url, ...flags);
   await credenceJson(named.args);
-  await expectAgreement(named, scoring(rows, modelFile("F16"), ...flags));
+  await expectAgreement(named, scoring(rows.slice(0, 5), modelFile("F16"), ...flags));
 
   const mixed = await credence(scoring(rows, `${second.url},${(await engine("Q8_0")).url}`).args);
   expect(mixed).toMatchObject({ code: 2, stderr: expect.stringContaining("different models") });

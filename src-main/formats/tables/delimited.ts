@@ -18,6 +18,8 @@ function chooseDelimiter(head: string, hints: string[]): string {
   // A title may be such a word too, but then the header follows.
   const isOneColumn = isHint(first) && second.split(/[\t;,|]/).filter(isHint).length < 2;
   if (isOneColumn) return NO_DELIMITER;
+  const inHeader = DELIMITERS.find((delimiter) => first.split(delimiter).filter(isHint).length > 1);
+  if (inHeader) return inHeader;
   const agreement = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: 200 });
     const byWidth = Map.groupBy(
@@ -36,10 +38,11 @@ function chooseDelimiter(head: string, hints: string[]): string {
  */
 function rowPerLine(text: string, width: number, moreToCome: boolean): Parsed | undefined {
   const lines = text.split("\n");
-  // The last whole line waits too: it could open a cell that the next chunk closes.
-  const waiting = moreToCome ? lines.splice(-2).join("\n") : "";
-  const rows = lines.map((line) => line.split("\t"));
+  const rows = lines.slice(0, moreToCome ? -1 : undefined).map((line) => line.split("\t"));
   if (!rows.every((cells) => cells.length === width || (cells.length === 1 && cells[0] === ""))) return undefined;
+  // The last whole line waits too: it could open a cell that the next chunk closes.
+  const waiting = moreToCome ? lines.slice(-2).join("\n") : "";
+  if (moreToCome) rows.pop();
   const unquoted = (cell: string) =>
     /^".*"$/s.test(cell) && !cell.slice(1, -1).replaceAll('""', "").includes('"')
       ? cell.slice(1, -1).replaceAll('""', '"')

@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { applyMixture, type MixtureScores } from "../../analysis/mixture/apply.ts";
 import { fitMixture, type FitSettings, type FitStage } from "../../analysis/mixture/fit.ts";
 import type { Columns, Mixture } from "../../analysis/mixture/mixture.ts";
@@ -10,6 +9,7 @@ import type { Supervised } from "../../analysis/orders/supervised.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
 import { range } from "../../numerics/vectors.ts";
+import { threadLimit } from "../../numerics/threads.ts";
 import { withHelpers, type Help } from "../offload.ts";
 
 export interface MixtureOptions {
@@ -60,7 +60,7 @@ async function acrossCores<Part, Result>(
 ): Promise<Result[]> {
   const threads = Math.max(
     1,
-    Math.min(availableParallelism(), parts.length, Math.floor(data.scores.values.length / SCORES_PER_THREAD)),
+    Math.min(threadLimit(), parts.length, Math.floor(data.scores.values.length / SCORES_PER_THREAD)),
   );
   const [own, ...others] = range(threads).map((thread) => parts.filter((_, index) => index % threads === thread));
   const byThread = await withHelpers(async (help) => {

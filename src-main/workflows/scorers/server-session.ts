@@ -111,9 +111,9 @@ async function examineAll(connection: Connection, { signal, note }: Monitor): Pr
 }
 
 /** People serve one model after another under one name, and move them about, so a model is known by its answers. */
-async function fingerprintOf(workspace: Workspace, server: Examined): Promise<string> {
+async function fingerprintOf(workspace: Workspace, server: Examined, { name }: Connection): Promise<string> {
   for (let seen = 0; ; seen++) {
-    const about = [...factsOf(server), server.dialect ? null : server.address, seen];
+    const about = [...factsOf(server), server.dialect ? null : [server.address, name], seen];
     const known = await remember(workspace, about, () => Promise.resolve(server.answers));
     if (agrees(server, known)) return digest(about, known);
   }
@@ -128,7 +128,7 @@ export async function chooseServer(
   const connection = connectionOf(options);
   const servers = await examineAll(connection, monitor);
   const [{ dialect, model }] = servers;
-  const scorer = { model, quant: "served", sha256: await fingerprintOf(workspace, servers[0]) };
+  const scorer = { model, quant: "served", sha256: await fingerprintOf(workspace, servers[0], connection) };
   const pool = new ServerPool({
     ...connection,
     addresses: servers.map(({ address }) => address),
