@@ -79,3 +79,15 @@ export async function query<Module, T>(
   const [{ withWorkspace }, loaded] = await Promise.all([import("../store/workspace.ts"), module]);
   return withWorkspace(context.workspace, (workspace) => ask(loaded, workspace));
 }
+
+/** The same for one write, made by a person who may be watching a job that writes all the time. */
+export async function change<Module, T>(
+  context: Context,
+  module: Promise<Module>,
+  write: (module: Module, workspace: Workspace) => T,
+): Promise<T> {
+  const { atomically, whenFree } = await import("../store/workspace.ts");
+  return query(context, module, (loaded, workspace) =>
+    whenFree(workspace, () => atomically(workspace, () => write(loaded, workspace))),
+  );
+}

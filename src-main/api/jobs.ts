@@ -5,7 +5,7 @@ import type { Job } from "../store/jobs.ts";
 import { checkInput } from "./check-input.ts";
 import { datasetHandlers } from "./datasets.ts";
 import { decisionHandlers } from "./decisions.ts";
-import { handler, id, query, type Context, type Handler } from "./handler.ts";
+import { change, handler, id, query, type Context, type Handler } from "./handler.ts";
 import { labellingHandlers } from "./labelling.ts";
 import { machineHandlers } from "./machine.ts";
 import { orderHandlers } from "./orders.ts";
@@ -62,7 +62,7 @@ export const jobHandlers = {
     startJob(kind, params, context),
   ),
   "jobs.cancel": handler({ id }, ({ id }, context) =>
-    query(context, store(), ({ requestCancel }, workspace) => requestCancel(workspace, id)),
+    change(context, store(), ({ requestCancel }, workspace) => requestCancel(workspace, id)),
   ),
   "jobs.remove": handler({ id }, ({ id }, context) =>
     query(context, store(), ({ removeJob }, workspace) => removeJob(workspace, id)),

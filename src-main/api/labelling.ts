@@ -6,6 +6,7 @@ import { offload } from "../workflows/offload.ts";
 import {
   at,
   encoder,
+  change,
   handler,
   id,
   index,
@@ -86,13 +87,13 @@ export const labellingHandlers = {
   "review.answer": handler(
     { id, mode, text: index, label: words.max(1000), purpose: z.enum(PURPOSES) },
     ({ id, mode, text, label, purpose }, context) =>
-      query(context, review(), ({ answer, nextTurn }, workspace) => {
+      change(context, review(), ({ answer, nextTurn }, workspace) => {
         answer(workspace, id, text, label, purpose);
         return nextTurn(workspace, id, mode);
       }),
   ),
   "review.undo": handler({ id, mode }, ({ id, mode }, context) =>
-    query(context, review(), ({ undo }, workspace) => undo(workspace, id, mode)),
+    change(context, review(), ({ undo }, workspace) => undo(workspace, id, mode)),
   ),
 
   "policies.list": handler({}, (_, context) =>

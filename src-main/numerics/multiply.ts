@@ -22,11 +22,7 @@ async function gemmSession(transposed: "transA" | "transB"): Promise<OnnxSession
   const graph: Field[] = [[1, node], [2, "gemm"], [11, floatTensor("a")], [11, floatTensor("b")], [12, floatTensor("product")]]; // prettier-ignore
   const model = new PbfWriter();
   write([[1, 8], [7, graph], [8, [[2, 13]]]], model); // prettier-ignore
-  // The caller works between products, and a spinning thread would take its core.
-  return openOnnx(model.finish(), {
-    enableMemPattern: false,
-    extra: { session: { intra_op: { allow_spinning: "0" } } },
-  });
+  return openOnnx(model.finish(), { enableMemPattern: false });
 }
 
 async function gemm(first: Matrix32, second: Matrix32, transposed: "transA" | "transB"): Promise<Matrix32> {

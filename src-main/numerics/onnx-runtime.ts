@@ -17,6 +17,8 @@ export async function openOnnx(
   const session = await InferenceSession.create(model as string, {
     intraOpNumThreads: Math.min(threadLimit(), 16),
     logSeverityLevel: 3,
+    // The caller works between runs, and a spinning thread would take its core.
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
     ...options,
   });
   return { session, Tensor, runtime: native ? "native" : "WebAssembly" };

@@ -30,18 +30,6 @@ function explain(error: unknown, path: string): unknown {
     : error;
 }
 
-/** SQLite does not wait for the lock that this switch needs, so two processes that create one workspace take turns here. */
-async function useWriteAheadLog(database: Database): Promise<void> {
-  for (const deadline = Date.now() + BUSY_MILLISECONDS; ; await delay(20)) {
-    try {
-      database.pragma("journal_mode = WAL");
-      return;
-    } catch (error) {
-      if ((error as { code?: string }).code !== "SQLITE_BUSY" || Date.now() > deadline) throw error;
-    }
-  }
-}
-
 /** Opens a workspace for the length of one piece of work, creating or upgrading it first. */
 export async function withWorkspace<T>(path: string, work: (workspace: Workspace) => T | Promise<T>): Promise<T> {
   if (!existsSync(path)) {
@@ -55,7 +43,9 @@ export async function withWorkspace<T>(path: string, work: (workspace: Workspace
     // It counts only in a new file. Long imports spend their time on pages.
     database.pragma("page_size = 16384");
     migrate(database);
-    await useWriteAheadLog(database);
+    const opened = database;
+    // SQLite does not wait for the lock that this switch needs, which two processes that create one workspace both want.
+    await whenFree(opened, () => opened.pragma("journal_mode = WAL"));
     database.pragma("synchronous = NORMAL");
     database.pragma("foreign_keys = ON");
     database.pragma("wal_autocheckpoint = 4000");
@@ -74,4 +64,23 @@ export function checkHealth(workspace: Workspace): { format: number; integrity: 
 /** All of the work's writes or none, with no other process's in between. */
 export function atomically<T>(workspace: Workspace, work: () => T): T {
   return workspace.transaction(work).immediate();
+}
+
+/** Reads that all see one state of the workspace. They hold up no writer. */
+export function atOneMoment<T>(workspace: Workspace, read: () => T): T {
+  return workspace.transaction(read).deferred();
+}
+
+/** Writes as soon as nobody else does. SQLite's own waiting would block this thread, and can miss short gaps for seconds. */
+export async function whenFree<T>(workspace: Workspace, write: () => T): Promise<T> {
+  for (const deadline = Date.now() + BUSY_MILLISECONDS; ; await delay(2)) {
+    workspace.pragma("busy_timeout = 0");
+    try {
+      return write();
+    } catch (error) {
+      if ((error as { code?: string }).code !== "SQLITE_BUSY" || Date.now() > deadline) throw error;
+    } finally {
+      workspace.pragma(`busy_timeout = ${BUSY_MILLISECONDS}`);
+    }
+  }
 }

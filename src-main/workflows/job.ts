@@ -2,8 +2,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { digest } from "../common/digest.ts";
 import { toFailure } from "../common/errors.ts";
 import { progressTimer, type Monitor } from "../common/progress.ts";
-import { claimJob, reportJob, type JobStatus, type Lease } from "../store/jobs.ts";
-import { withWorkspace, type Workspace } from "../store/workspace.ts";
+import { claimJob, reportJob, type Job, type JobStatus, type Lease } from "../store/jobs.ts";
+import { whenFree, withWorkspace, type Workspace } from "../store/workspace.ts";
 
 export interface JobContext extends Monitor {
   /** The workspace's file. */
@@ -36,6 +36,20 @@ async function takeLease(
   }
 }
 
+/** Renews until the work ends, and stops the work where a renewal is refused. None is under way once this returns. */
+async function renewing<T>(renew: () => Promise<boolean>, stop: AbortController, work: Promise<T>): Promise<T> {
+  let renewal: Promise<unknown> | undefined;
+  const timer = setInterval(() => {
+    renewal ??= renew()
+      .then(
+        (isHeld) => isHeld || stop.abort(),
+        (error: unknown) => stop.abort(error),
+      )
+      .finally(() => (renewal = undefined));
+  }, RENEW_MILLISECONDS);
+  return work.finally(() => (clearInterval(timer), renewal));
+}
+
 /** Runs work under a lease in the workspace, where any other process can watch it and ask it to stop. */
 export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "labellingId" | "datasetId">>(
   request: JobRequest,
@@ -60,25 +74,18 @@ export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "lab
         context.note(message);
       },
     };
-    const renewal = setInterval(() => {
-      try {
-        if (!reportJob(workspace, lease, "running", status)) stop.abort();
-      } catch (error) {
-        stop.abort(error);
-      }
-    }, RENEW_MILLISECONDS);
+    const report = (state: Job["state"], shown: JobStatus) =>
+      whenFree(workspace, () => reportJob(workspace, lease, state, shown));
 
     try {
-      const result = await work(workspace, monitor);
+      const result = await renewing(() => report("running", status), stop, work(workspace, monitor));
       const { runId, studyId, labellingId, datasetId } = result;
-      reportJob(workspace, lease, "done", { notes: status.notes, runId, studyId, labellingId, datasetId });
+      await report("done", { notes: status.notes, runId, studyId, labellingId, datasetId });
       return result;
     } catch (error) {
       const failure = toFailure(error);
-      reportJob(workspace, lease, failure.kind === "cancelled" ? "cancelled" : "failed", { ...status, failure });
+      await report(failure.kind === "cancelled" ? "cancelled" : "failed", { ...status, failure });
       throw error;
-    } finally {
-      clearInterval(renewal);
     }
   });
 }

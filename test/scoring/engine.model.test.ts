@@ -64,7 +64,7 @@ engineTest("two llama-servers, one killed midway, score each row once, as the lo
   await expectAgreement(remote, scoring(rows, modelFile("F16")));
 
   const examples = CLASSES.slice(0, 4).map((name) => ofFour.findLast(({ label }) => label === name));
-  const flags = ["--examples", scratchFile("examples.jsonl", jsonl(examples))];
+  const flags = ["--examples", scratchFile("examples.jsonl", jsonl(examples)), "--options", CLASSES.slice(0, 4)];
   const named = scoring(rows.slice(0, 5), second.url, ...flags);
   await credenceJson(named.args);
   await expectAgreement(named, scoring(rows.slice(0, 5), modelFile("F16"), ...flags));

@@ -5,7 +5,7 @@ import { call } from "../../src-main/api/index.ts";
 import { describeProgress, progressTimer } from "../../src-main/common/progress.ts";
 import { claimJob, getJob, reportJob, requestCancel } from "../../src-main/store/jobs.ts";
 import { migrate, MIGRATIONS } from "../../src-main/store/migrate.ts";
-import { checkHealth, withWorkspace } from "../../src-main/store/workspace.ts";
+import { checkHealth, whenFree, withWorkspace } from "../../src-main/store/workspace.ts";
 import { credence } from "../support/cli.ts";
 import { fixturePath, newWorkspace, scratch, scratchFile, testContext } from "../support/scratch.ts";
 
@@ -15,6 +15,20 @@ test("a new workspace is private, and many processes can create it at once", asy
   expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(4).fill([0, ""]));
   expect(await withWorkspace(path, checkHealth)).toEqual({ format: MIGRATIONS.length, integrity: "ok" });
   if (process.platform !== "win32") expect(statSync(path).mode & 0o777).toBe(0o600);
+});
+
+test("a write waits for another writer without blocking its thread", async () => {
+  const path = newWorkspace();
+  await withWorkspace(path, async (workspace) => {
+    const other = new Sqlite(path);
+    other.exec("BEGIN IMMEDIATE; CREATE TABLE turns (who TEXT); INSERT INTO turns VALUES ('other')");
+    const written = whenFree(workspace, () =>
+      workspace.exec("BEGIN IMMEDIATE; INSERT INTO turns VALUES ('we'); COMMIT"),
+    );
+    other.exec("COMMIT").close();
+    await written;
+    expect(workspace.prepare("SELECT who FROM turns").pluck().all()).toEqual(["other", "we"]);
+  });
 });
 
 test("a migration keeps a backup, and one that fails changes nothing", async () => {

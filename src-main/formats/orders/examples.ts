@@ -19,7 +19,7 @@ export async function readExamples(
       const option = indexes.get(labelKey(label ?? ""));
       if (option === undefined)
         throw new InputError(
-          `${path}: the example ${quote(text)} has the label ${quote(label ?? undefined)}. Give it one of ${quoteAll(options)}.`,
+          `${path}: the example ${quote(text)} has the label ${quote(label ?? undefined)}. Give it one of ${quoteAll(options)}, or name every option with --options.`,
         );
       if (examples.push({ text, option }) > MAX_EXAMPLES)
         throw new InputError(

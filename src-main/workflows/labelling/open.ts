@@ -6,7 +6,7 @@ import type { Reporter } from "../../common/progress.ts";
 import { differenceText } from "../../formats/labelling/report.ts";
 import { getLabelling, readDraw, readLooks, readSheet, type Labelling } from "../../store/labellings.ts";
 import { getPolicy } from "../../store/policies.ts";
-import { atomically, type Workspace } from "../../store/workspace.ts";
+import { atOneMoment, type Workspace } from "../../store/workspace.ts";
 import type { ChosenEncoder } from "../scorers/embed.ts";
 import { classify, type GuessRequest } from "./guess.ts";
 
@@ -64,7 +64,7 @@ export async function openLabelling(
   encoder: ChosenEncoder,
   reporter: Reporter,
 ): Promise<Opened> {
-  const { labelling, sheet, looks, stored } = atomically(workspace, () => ({
+  const { labelling, sheet, looks, stored } = atOneMoment(workspace, () => ({
     labelling: getLabelling(workspace, id),
     sheet: readSheet(workspace, id),
     looks: readLooks(workspace, id),
