@@ -10,7 +10,7 @@ export interface Layout {
   opening: (question: Question) => string;
 }
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+export const oneLine = (text: string): string => text.normalize().replace(/\s+/g, " ").trim();
 
 export const NAME_CUE = "\nLabel:";
 
@@ -51,7 +51,7 @@ export const LAYOUTS: Record<Readout, Layout> = {
   },
 };
 
-/** `asText` is put to all that the user wrote. */
+/** `asText` is put to all that the user wrote. Accents are composed: a tokenizer reads separate ones as other words. */
 export function renderPrompt(
   frames: Record<Readout, ChatFrame>,
   asText: (text: string) => string,
@@ -60,5 +60,5 @@ export function renderPrompt(
 ): string {
   const { before, after } = frames[readout];
   const { message, opening } = LAYOUTS[readout];
-  return before + asText(message(question)) + after + prefill + asText(opening(question));
+  return before + asText(message(question).normalize()) + after + prefill + asText(opening(question));
 }

@@ -27,6 +27,11 @@ function writer(source, maxTokens = 1000) {
   return new PromptWriter({ letters: frame, names: frame }, tokenizer, maxTokens);
 }
 
+test.each([BY_LETTERS, BY_NAMES])("accents saved apart from their letters give the same prompt: $readout", (style) => {
+  const tokensOf = (word) => writer(TURNS).write({ instruction: word, text: word, options: [word, "y"] }, style).tokens;
+  expect(tokensOf("cafe\u0301")).toEqual(tokensOf("caf\u00e9"));
+});
+
 describe("templates", () => {
   test.each([TURNS, `{{ bos_token }}${TURNS}`])("BOS comes exactly once: %s", (source) => {
     const { tokens } = writer(source).write(QUESTION, BY_LETTERS);

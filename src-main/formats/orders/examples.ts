@@ -13,9 +13,11 @@ export async function readExamples(
 ): Promise<{ text: string; option: number }[]> {
   if (!options) throw new InputError("Examples need options that are the same in every row. Leave out --examples.");
   const indexes = new Map(options.map((name, option) => [labelKey(name), option]));
-  const examples = [];
+  const examples: { text: string; option: number }[] = [];
   for await (const rows of readLabelledTexts(await findSource(path), reading)) {
     for (const { text, label } of rows) {
+      if (!text)
+        throw new InputError(`${path}: example ${examples.length + 1} has no text. Give it one, or remove the row.`);
       const option = indexes.get(labelKey(label ?? ""));
       if (option === undefined)
         throw new InputError(
