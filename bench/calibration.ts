@@ -1,10 +1,11 @@
 import { figure } from "../src-shared/wording.ts";
 import { decisions } from "./inputs.ts";
-import { against, command, peer, type Finding } from "./measure.ts";
+import { against, command, medianRun, peer, type Finding } from "./measure.ts";
 
 export async function calibration(): Promise<Finding[]> {
   const folder = await decisions(1_000_000);
-  const [ours, theirs] = [command("calibrate", "calibrate", folder), peer("calibration.py", folder)];
+  const ours = medianRun(() => command("calibrate", "calibrate", folder));
+  const theirs = medianRun(() => peer("calibration.py", folder));
   const [{ eceCalibrated, temperature }] = ours.output.groups;
   const [first] = theirs.printed as { temperature: number; ece: number }[];
   return [

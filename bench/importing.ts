@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { shortTexts } from "./inputs.ts";
-import { against, command, peer, scratch, type Finding } from "./measure.ts";
+import { against, command, medianRun, peer, scratch, type Finding } from "./measure.ts";
 
 export async function importing(): Promise<Finding[]> {
   const file = await shortTexts(1_000_000, Infinity);
-  const [ours, theirs] = [
-    command("datasets.import", "datasets", "import", file),
-    peer("import.py", file, join(scratch(), "p.sqlite")),
-  ];
+  const ours = medianRun(() => command("datasets.import", "datasets", "import", file));
+  const theirs = medianRun(() => peer("import.py", file, join(scratch(), "p.sqlite")));
   return [
     [
       "`datasets import` of a million rows, against pandas into SQLite",

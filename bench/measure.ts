@@ -46,7 +46,7 @@ export function peer(script: string, ...args: string[]): { seconds: number; prin
   return { seconds, printed: JSON.parse(stdout || "null") };
 }
 
-const REPORT_PEAK = `data:text/javascript,import{isMainThread as m}from"node:worker_threads";m&&process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
+const REPORT_PEAK = new URL("report-peak.js", import.meta.url).href;
 const peakIn = (stderr: string) => Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024);
 
 export interface Measured {
@@ -107,8 +107,8 @@ export async function timed<T>(work: () => Promise<T>): Promise<{ seconds: numbe
   return { seconds: (performance.now() - started) / 1000, result };
 }
 
-export function medianSeconds(measure: () => { seconds: number }, repeats = 3): number {
-  return Array.from({ length: repeats }, () => measure().seconds).sort((first, second) => first - second)[repeats >> 1];
+export function medianRun<Run extends { seconds: number }>(measure: () => Run, repeats = 3): Run {
+  return Array.from({ length: repeats }, measure).sort((first, second) => first.seconds - second.seconds)[repeats >> 1];
 }
 
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;

@@ -1,5 +1,5 @@
 import { decisions, orderScores, tableOf } from "./inputs.ts";
-import { BIN, medianSeconds, newWorkspace, run, type Finding } from "./measure.ts";
+import { BIN, medianRun, newWorkspace, run, type Finding } from "./measure.ts";
 
 const REPEATS = 9;
 
@@ -15,10 +15,11 @@ export async function startUp(): Promise<Finding[]> {
     ["gmm", "mcq", ...scores],
     ["abstain", ...scores],
   ];
-  const node = medianSeconds(() => run(process.execPath, ["-e", ""]), REPEATS);
+  const secondsOf = (...args: string[]) => medianRun(() => run(process.execPath, args), REPEATS).seconds;
+  const node = secondsOf("-e", "");
   const beyond = commands.map((args) => {
     const name = args.filter((arg) => /^(--help|[a-z]+)$/.test(arg)).join(" ");
-    return `\`${name}\` ${Math.round(1000 * (medianSeconds(() => run(process.execPath, [BIN, ...args, ...workspace]), REPEATS) - node))}`;
+    return `\`${name}\` ${Math.round(1000 * (secondsOf(BIN, ...args, ...workspace) - node))}`;
   });
   return [[`milliseconds beyond Node's own ${Math.round(1000 * node)}, on tiny files`, beyond.join(", ")]];
 }

@@ -3,12 +3,20 @@ import json
 import string
 import sys
 import time
+import timeit
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+
+def seconds_to_multiply(dtype):
+    square = torch.ones(512, 512, dtype=dtype)
+    return min(timeit.repeat(lambda: torch.nn.functional.linear(square, square), number=1, repeat=5))
+
+
 name, prompts = sys.argv[1], json.load(open(sys.argv[2]))
-device, dtype, size = ("cuda", torch.bfloat16, 64) if torch.cuda.is_available() else ("cpu", torch.float32, 8)
+# bfloat16 is the quicker type on some processors, and far the slower on others.
+device, dtype, size = ("cuda", torch.bfloat16, 64) if torch.cuda.is_available() else ("cpu", min(torch.float32, torch.bfloat16, key=seconds_to_multiply), 8)
 tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
 model = AutoModelForCausalLM.from_pretrained(name, dtype=dtype).to(device).eval()
 letters = [[tokenizer.encode(lead + letter, add_special_tokens=False)[-1] for lead in ("", " ")] for letter in string.ascii_uppercase]

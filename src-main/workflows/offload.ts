@@ -8,6 +8,9 @@ import type { TaskMessage, TaskRequest } from "./worker.ts";
 
 const WORKER_FILE = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
+/** V8 would let each thread's short-lived objects pile up to 200 MB, and be no quicker for it. */
+const resourceLimits = { maxYoungGenerationSizeMb: 48 };
+
 /** Tasks that keep something in memory between calls take turns on a thread of their own. */
 const HOMES: Partial<Record<TaskName, string>> = {
   browseDataset: "dataset",
@@ -34,7 +37,7 @@ const lastInLine = new Map<string, Promise<unknown>>();
 
 /** Starts the thread for all other tasks early, so that it loads, with the task if that is known, while the caller does. */
 export function warmThread(task?: TaskName): void {
-  release(new Worker(WORKER_FILE, { workerData: task }), undefined);
+  release(new Worker(WORKER_FILE, { workerData: task, resourceLimits }), undefined);
 }
 
 function release(worker: Worker, home: string | undefined): void {
@@ -74,7 +77,7 @@ async function runOnThread<Name extends TaskName>(
   const { signal } = monitor;
   signal.throwIfAborted();
   const home = homeOf(name, input);
-  const worker = idle.get(home) ?? new Worker(WORKER_FILE);
+  const worker = idle.get(home) ?? new Worker(WORKER_FILE, { resourceLimits });
   idle.delete(home);
   const cancelled = new Int32Array(new SharedArrayBuffer(4));
   const cancel = () => Atomics.store(cancelled, 0, 1);

@@ -37,7 +37,7 @@ interface ImportRequest extends ReadingOptions {
   source: string;
 }
 
-const LOT = { rows: 20_000, characters: 4e6 };
+const LOT = { rows: 8_000, characters: 4e6 };
 
 export function storeRows({
   workspace: path,
