@@ -6,7 +6,7 @@ import { runRows } from "../src-main/store/run-rows.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
 import { questionOf } from "../src-main/workflows/scorers/score-run.ts";
 import { labelled } from "./inputs.ts";
-import { promptWriterOf, teacherFile } from "./llama.ts";
+import { llamaBenchRate, promptWriterOf, readAfresh, teacherFile } from "./llama.ts";
 import {
   against,
   command,
@@ -39,7 +39,8 @@ export async function build(): Promise<Finding[]> {
   );
   const rows = await withWorkspace(workspace[1], (opened) => [...runRows(opened, output.runId)]);
   const [write, prompts] = [await promptWriterOf(workspace[1], output.runId), join(scratch(), "prompts.json")];
-  writeFileSync(prompts, JSON.stringify(rows.map((row) => write(questionOf(row, row.shown ?? [])))));
+  const written = rows.map((row) => write(questionOf(row, row.shown ?? [])));
+  writeFileSync(prompts, JSON.stringify(written));
   const theirs = peer("letters.py", TEACHER, prompts);
   const printed = theirs.printed as { seconds: number; logits: number[][] };
   const accuracies = [
@@ -47,6 +48,7 @@ export async function build(): Promise<Finding[]> {
     rows.map(({ shown = [], gold }, row) => shown[argMax(printed.logits[row].slice(0, shown.length))] === gold),
   ].map((right) => figure(mean(right.map(Number)), 2));
   const { usage } = output;
+  const [rate, limit] = [usage.evaluatedTokens / usage.seconds, await llamaBenchRate(teacherFile())];
   return [
     [
       `\`build\` while it scores ${rows.length} rows, against transformers in batches`,
@@ -55,6 +57,14 @@ export async function build(): Promise<Finding[]> {
     [
       "the whole command, with loading",
       `${against(seconds, theirs.seconds)}, ${megabytes} MB; again, ${inSeconds(again.seconds)}`,
+    ],
+    [
+      "its scoring, against each whole prompt afresh",
+      against(usage.seconds, (await readAfresh(teacherFile(), written)).seconds),
+    ],
+    [
+      "its token rate, against `llama-bench`",
+      `**${percent(rate / limit)}** (${figure(rate, 1)} of ${figure(limit, 1)} tokens/s)`,
     ],
   ];
 }

@@ -19,10 +19,12 @@ export interface TeacherSettings {
   context?: number;
   /** It will be asked all kinds of questions, a few at a time. */
   isServing?: boolean;
+  /** Whether it evaluates all its sequences at once. Left out, that follows the hardware and the prompts. */
+  sideBySide?: boolean;
 }
 
-/** A CPU is kept busy by one prompt, so more sequences only put off saving. A GPU needs many. */
-const MAX_SEQUENCES = { cpu: 4, gpu: 32 };
+/** A few short prompts keep a CPU busy. A GPU needs many. */
+const MAX_SEQUENCES = { cpu: 8, gpu: 32 };
 
 /** llama.cpp's buffers and Node itself. */
 const WORKING_BYTES = 0.5e9;
@@ -112,6 +114,7 @@ export async function loadTeacher(local: LocalModel, settings: TeacherSettings):
       budget,
       contextLimit,
       keepsContext: settings.isServing ?? false,
+      sideBySide: settings.sideBySide,
       backend: backendLabel(model.gpuLayers > 0 ? backend : { ...backend, name: "cpu" }),
       prompts: new PromptWriter(frames, tokenizerOf(model, ggml.tokens), contextLimit - 1),
       thinkingSkips: thinkingSkips(template, frames.letters),

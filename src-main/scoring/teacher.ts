@@ -6,8 +6,9 @@ import type {
   Token,
 } from "node-llama-cpp";
 import { argMax } from "../numerics/vectors.ts";
-import { regrouped, sharedLength } from "./chains.ts";
+import { areNamedAlike, regrouped, sharedLength, tokensToKeep } from "./chains.ts";
 import { contextShape, type KvBudget } from "./kv-budget.ts";
+import { sharePrefixes, type Placed } from "./prefixes.ts";
 import type { Prompt, PromptWriter } from "./prompt.ts";
 import { groupLogprobs, type Probe, type Reading } from "./reading.ts";
 import { samplerSweeper } from "./sampler-garbage.ts";
@@ -22,6 +23,7 @@ interface TeacherParts {
   thinkingSkips: string[];
   /** Its context suits the last many reads and not just this one, since replacing it empties the cache. */
   keepsContext: boolean;
+  sideBySide: boolean | undefined;
 }
 
 /** A prompt in a sequence, and what its reading wants to know next. */
@@ -49,6 +51,7 @@ export class Teacher implements Reader<Prompt> {
   readonly usage = { ...NO_USAGE };
   readonly kvBudgetBytes: number;
   readonly #keepsContext: boolean;
+  readonly #sideBySide: boolean | undefined;
   readonly #model: LlamaModel;
   readonly #sweep: () => void;
   #context: LlamaContext | undefined;
@@ -64,6 +67,7 @@ export class Teacher implements Reader<Prompt> {
     this.thinkingSkips = parts.thinkingSkips;
     this.kvBudgetBytes = parts.budget.bytes;
     this.#keepsContext = parts.keepsContext;
+    this.#sideBySide = parts.sideBySide;
     this.#model = parts.model;
     // A GPU makes the garbage far faster, and should not wait on many collections.
     this.#sweep = samplerSweeper(
@@ -73,8 +77,8 @@ export class Teacher implements Reader<Prompt> {
   }
 
   /**
-   * Yields each batch's answers as it finishes. Chains run side by side, one in each sequence, and a sequence keeps
-   * whatever its next prompt shares with its last: so put prompts with a common start in one chain, or next to each other.
+   * Yields each batch's answers as it finishes. A chain runs in one sequence, which keeps whatever its
+   * next prompt shares with its last: so put prompts with a common start in one chain, or next to each other.
    */
   async *read<Item extends Asked<Prompt>>(chains: Item[][], signal: AbortSignal): AsyncGenerator<[Item, number[]][]> {
     const prompts = chains.flat().map(({ prompt }) => prompt);
@@ -85,15 +89,21 @@ export class Teacher implements Reader<Prompt> {
       // On a CPU, flash attention reads the whole cache for each token of a small batch, which after a long prefix is slow.
       onGpu || prompts.every(({ readout }) => readout === "letters"),
     );
-    const waiting = regrouped(chains, this.#sequences.length, onGpu).reverse();
+    // On a CPU only short rows after one prefix gain by it, and a server's other prefixes must stay cached.
+    const sideBySide = this.#sideBySide ?? (onGpu || (!this.#keepsContext && areNamedAlike(prompts)));
+    const lanes = sideBySide ? this.#sequences.length : 1;
+    const waiting = regrouped(chains, lanes).reverse();
     const running = new Map<LlamaContextSequence, { rest: Item[]; turn?: Turn<Item> }>();
     for (;;) {
       const batch: { sequence: LlamaContextSequence; turn: Turn<Item> }[] = [];
-      for (let chain; running.size < this.#sequences.length && (chain = waiting.pop());) {
+      for (let chain; running.size < lanes && (chain = waiting.pop());) {
         const free = this.#sequences.filter((sequence) => !running.has(sequence));
         running.set(bestSequence(free, chain[0].prompt.tokens), { rest: chain.toReversed() });
       }
-      for (const [sequence, lane] of running) {
+      // In their own order, or llama.cpp takes them in several passes.
+      for (const sequence of this.#sequences) {
+        const lane = running.get(sequence);
+        if (!lane) continue;
         if (lane.turn?.item.signal?.aborted) lane.turn = undefined;
         const turn = (lane.turn ??= this.#nextTurn(lane.rest));
         if (turn) batch.push({ sequence, turn });
@@ -167,13 +177,27 @@ export class Teacher implements Reader<Prompt> {
       const { answered, groups } = turn.step.value;
       return [{ sequence, turn, groups, tokens: turn.item.prompt.tokens.concat(answered) as Token[] }];
     });
+    await sharePrefixes(probes, this.#sequences, (placed) => this.#advance(placed, 0, signal));
+    const kept = tokensToKeep(probes.map(({ sequence, tokens }) => ({ held: sequence.contextTokens, tokens })));
     // Trimming waits for any decode, so all sequences are trimmed before the first is queued; then they share one.
-    await Promise.all(probes.map(({ sequence, tokens }) => sequence.adaptStateToTokens(tokens.slice(0, -1), false)));
+    await Promise.all(
+      probes.map(({ sequence, tokens }, index) => sequence.adaptStateToTokens(tokens.slice(0, kept[index]), false)),
+    );
     const answers = await Promise.all(
       probes.map(({ sequence, tokens, groups }) => this.#evaluate(sequence, tokens, groups, signal)),
     );
     probes.forEach(({ turn }, index) => (turn.step = turn.reading.next(answers[index])));
     this.usage.seconds += (performance.now() - started) / 1000;
+  }
+
+  /** Evaluates until at most `left` tokens remain. A prefix of examples can take minutes, so it can be stopped between batches. */
+  async #advance({ sequence, tokens }: Placed, left: number, signal: AbortSignal): Promise<void> {
+    while (tokens.length - sequence.nextTokenIndex > left) {
+      signal.throwIfAborted();
+      const some = tokens.slice(sequence.nextTokenIndex, sequence.nextTokenIndex + sequence.context.batchSize);
+      this.usage.evaluatedTokens += some.length;
+      await sequence.controlledEvaluate(some);
+    }
   }
 
   async #evaluate(
@@ -182,12 +206,8 @@ export class Teacher implements Reader<Prompt> {
     groups: number[][],
     signal: AbortSignal,
   ): Promise<number[]> {
+    await this.#advance({ sequence, tokens }, sequence.context.batchSize, signal);
     this.usage.evaluatedTokens += tokens.length - sequence.nextTokenIndex;
-    // A prefix of examples can take minutes, so it goes in batches between which it can be stopped.
-    for (const { batchSize } = sequence.context; tokens.length - sequence.nextTokenIndex > batchSize;) {
-      signal.throwIfAborted();
-      await sequence.controlledEvaluate(tokens.slice(sequence.nextTokenIndex, sequence.nextTokenIndex + batchSize));
-    }
     const input: ControlledEvaluateInputItem[] = tokens.slice(sequence.nextTokenIndex, -1);
     // With no temperature the selected token is the likeliest, which gives the normaliser its reference.
     const filter = { tokens: groups.flat() as Token[], includeSelected: true };

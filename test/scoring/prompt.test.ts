@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { defaultTeacher } from "../../src-main/scoring/backend.ts";
+import { tokensToKeep } from "../../src-main/scoring/chains.ts";
 import { chatFrame, thinkingSkips } from "../../src-main/scoring/chat-frame.ts";
 import { contextShape, kvBytesPerToken, longestContext } from "../../src-main/scoring/kv-budget.ts";
 import { letterMass, LETTERS, letterTokens } from "../../src-main/scoring/letters.ts";
@@ -30,6 +31,13 @@ function writer(source, maxTokens = 1000) {
 test.each([BY_LETTERS, BY_NAMES])("accents saved apart from their letters give the same prompt: $readout", (style) => {
   const tokensOf = (word) => writer(TURNS).write({ instruction: word, text: word, options: [word, "y"] }, style).tokens;
   expect(tokensOf("cafe\u0301")).toEqual(tokensOf("caf\u00e9"));
+});
+
+test("prompts of one batch evaluate equally many tokens, unless one needs very many", () => {
+  const prompt = (held, length) => ({ held: Array(held).fill(7), tokens: Array(length).fill(7) });
+  expect(tokensToKeep([prompt(40, 50)])).toEqual([40]);
+  expect(tokensToKeep([prompt(60, 50)])).toEqual([49]);
+  expect(tokensToKeep([prompt(40, 50), prompt(40, 56), prompt(9, 10), prompt(0, 900)])).toEqual([34, 40, 0, 0]);
 });
 
 describe("templates", () => {

@@ -70,6 +70,20 @@ describe("against llama.cpp's converter and transformers", () => {
     expect(teacher.usage.evaluatedTokens).toBeLessThan(teacher.usage.promptTokens / cases.length + 20 * cases.length);
   });
 
+  test("names that are read side by side, from copies of one prefix, agree with transformers too", async () => {
+    const cases = fixture("names.json");
+    const teacher = await load(modelFile("F16"), { sideBySide: true });
+    const found = await read(teacher, [...cases, ...cases]);
+    expect(teacher.usage.evaluatedTokens).toBeLessThan(teacher.usage.promptTokens / 3);
+    expect(
+      largestGap(
+        found,
+        [...cases, ...cases].map(({ logprobs }) => logprobs),
+        Math.exp,
+      ),
+    ).toBeLessThan(0.01);
+  });
+
   test("the same weights, saved as a sharded Qwen2 model, give the same answers", async () => {
     const folder = scratch();
     const tensors = readSafetensors(join(MODEL_SOURCE, "model.safetensors")).flatMap(({ name, shape, read }) => {
@@ -90,16 +104,21 @@ describe("against llama.cpp's converter and transformers", () => {
   });
 });
 
-test("cached and batched probabilities are within 0.05 of fresh, single ones", async () => {
-  const together = await read(await load(modelFile()), reference);
+// Four bits magnify rounding: up to 0.035 was measured with AVX2, and 0.056 with AVX-512. F16 would show a wrong cache.
+test.each([
+  ["F16", 0.005],
+  ["Q4_0", 0.1],
+])("cached and batched %s probabilities are within %f of fresh, single ones", async (quant, tolerance) => {
   const alone = [];
-  for (const one of reference) alone.push(...(await read(await load(modelFile()), [one])));
-  expect(largestGap(together, alone, Math.exp)).toBeLessThan(0.05);
+  for (const one of reference) alone.push(...(await read(await load(modelFile(quant)), [one])));
+  for (const sideBySide of [false, true]) {
+    const together = await read(await load(modelFile(quant), { sideBySide }), reference);
+    expect(largestGap(together, alone, Math.exp)).toBeLessThan(tolerance);
+  }
 });
 
-test("a shared prefix is evaluated once in a sequence, not once a row", async () => {
-  // This budget holds a single sequence.
-  const teacher = await load(modelFile(), { kvBudget: 0.006 });
+test("a shared prefix is evaluated once, not once a row", async () => {
+  const teacher = await load(modelFile(), { sideBySide: false });
   const cases = range(6).map((row) => ({ question: { ...reference[0].question, text: `${row} apples` }, prefill: "" }));
   await read(teacher, cases);
   const [first, second] = cases.map(({ question }) => teacher.prompts.write(question, byLetters()).tokens);
