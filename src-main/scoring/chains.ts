@@ -4,6 +4,8 @@ import type { Asked } from "./scorer.ts";
 /** Evening out to more new tokens than this would cost more than the passes that it saves. */
 const MAX_EVENED_TOKENS = 128;
 const BATCHES_SORTED = 16;
+/** In a longer one, attention takes the time, and a batch shares none of that. */
+const SHORT_PROMPT = 768;
 
 export function sharedLength(first: readonly number[], second: readonly number[]): number {
   let length = 0;
@@ -24,8 +26,12 @@ export function tokensToKeep(batch: { held: readonly number[]; tokens: readonly 
 /** All before the last text of a prompt that is read by names. */
 const prefixOf = ({ text }: Prompt) => text.slice(0, text.lastIndexOf("\n", text.lastIndexOf("\n") - 1));
 
+/** Whether they are all read by names after one short prefix. */
 export function areNamedAlike(prompts: Prompt[]): boolean {
-  return prompts.every(({ readout }) => readout === "names") && new Set(prompts.map(prefixOf)).size === 1;
+  return (
+    prompts.every(({ readout, tokens }) => readout === "names" && tokens.length <= SHORT_PROMPT) &&
+    new Set(prompts.map(prefixOf)).size === 1
+  );
 }
 
 /** Puts like lengths together, up and then down, and moves nothing far from its turn. */

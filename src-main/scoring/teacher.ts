@@ -111,7 +111,9 @@ export class Teacher implements Reader<Prompt> {
       }
       if (batch.length === 0 && waiting.length === 0) return;
       signal.throwIfAborted();
-      await this.#probe(batch, signal);
+      // A fork needs a token or two, which on a CPU is cheaper alone than evened out with whole texts.
+      const forks = batch.filter(({ turn: { step } }) => !onGpu && !step.done && step.value.answered.length > 0);
+      await this.#probe(forks.length > 0 ? forks : batch, signal);
       const answers = batch.flatMap(({ turn: { item, step } }): [Item, number[]][] =>
         step.done ? [[item, step.value]] : [],
       );

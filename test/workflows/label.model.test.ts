@@ -383,10 +383,11 @@ describe("with a teacher", () => {
   test("a local teacher keeps to its time", async () => {
     const { label, json } = desk();
     await label(tickets, "--model", modelFile(), "--teacher-seconds", 0.01);
-    expect(await json("runs", "show", 1)).toMatchObject({
-      scoredRows: 1,
-      provenance: { examples: { length: CLASSES.length } },
-    });
+    const { scoredRows, provenance } = await json("runs", "show", 1);
+    // One batch.
+    expect(scoredRows).toBeGreaterThan(0);
+    expect(scoredRows).toBeLessThanOrEqual(8);
+    expect(provenance.examples).toHaveLength(CLASSES.length);
   });
 });
 
