@@ -11,7 +11,7 @@ const SEARCHES = ["card", "e", "what is my", "no such words", "flight", "the"];
 /** From the act to the frame after which the table shows something else, measured in the page. */
 async function timed(page: Page, act: () => Promise<unknown>): Promise<number> {
   await page.evaluate(() => {
-    const shown = () => document.querySelector('[aria-label="Rows"] .n-data-table')?.textContent;
+    const shown = () => document.querySelector('[aria-label="Rows"] .n-data-table tbody')?.textContent;
     const before = shown();
     const done = new Promise<number>((resolve) => {
       const start = (event: Event) => {

@@ -59,13 +59,37 @@ test("the catalogue selects, counts and sorts as plain filters would", () => {
     expect([...selected]).toEqual(passing(filter));
     for (const [split, count] of facets.splits) expect(count).toBe(passing({ ...filter, split }).length);
     const sorted = (by, keyOf) =>
-      [...catalogue.sorted(selected, { by, descending: false }, false)].map((at) => keyOf(rows[at]));
+      [...catalogue.sorted(selected, { by, descending: false }, false, [0, rows.length])].map((at) => keyOf(rows[at]));
     expect(sorted("text", ({ text }) => plain(text))).toEqual([...selected].map((at) => plain(rows[at].text)).sort());
     expect(sorted("label", ({ label }) => plain(label ?? ""))).toEqual(
       [...selected].map((at) => plain(rows[at].label ?? "")).sort(),
     );
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("any page of many rows by text is that of a whole sort, either way", () => {
+  const ending = fc.string({ unit: fc.constantFrom("a", "b", "\0", "語"), maxLength: 4 });
+  const texts = fc
+    .sample(ending, { seed: 2, numRuns: 9000 })
+    .map((text, row) => (row % 3 ? `same start${text}` : text));
+  const catalogue = new Catalogue(new TextIndex(texts.length, texts));
+  const { rows } = catalogue.select({});
+  const whole = range(texts.length).sort((first, second) =>
+    texts[first] < texts[second] ? -1 : +(texts[first] > texts[second]),
+  );
+  const property = fc.property(fc.nat(9050), fc.boolean(), (from, descending) => {
+    const page = catalogue.sorted(rows, { by: "text", descending }, false, [from, from + 300]);
+    expect([...page]).toEqual((descending ? whole.toReversed() : whole).slice(from, from + 300));
+  });
+  fc.assert(property, {
+    seed: 1,
+    examples: [
+      [0, false],
+      [8900, true],
+      [9010, true],
+    ],
+  });
 });
 
 test("a search finds rows on both sides of a chunk's edge, and none across two rows", () => {

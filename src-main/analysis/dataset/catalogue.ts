@@ -1,4 +1,5 @@
 import { SPLITS, type Split } from "../../common/splits.ts";
+import { countingSort } from "../../numerics/counting-sort.ts";
 import { labelKey } from "../labels.ts";
 import type { TextIndex } from "./text-index.ts";
 
@@ -30,17 +31,6 @@ export interface Facets {
 
 const LENGTH_EDGES = [0, 10, 20, 30, 40, 60, 80, 120, 160, 240, 320, 480, 640, 1000, 2000, 4000];
 const SPLIT_CODES = [null, ...SPLITS];
-
-/** The rows in the order of a small whole number, and else as they were. */
-function countingSort(rows: Int32Array, rankOf: (row: number) => number): Int32Array {
-  const ranks = rows.map(rankOf);
-  const starts = new Int32Array(ranks.reduce((most, rank) => Math.max(most, rank), 0) + 2);
-  for (const rank of ranks) starts[rank + 1]++;
-  for (let rank = 1; rank < starts.length; rank++) starts[rank] += starts[rank - 1];
-  const sorted = new Int32Array(rows.length);
-  for (let at = 0; at < rows.length; at++) sorted[starts[ranks[at]]++] = rows[at];
-  return sorted;
-}
 
 /** A dataset in columns of numbers, so that a million rows are filtered and counted in one quick pass. */
 export class Catalogue {
@@ -125,8 +115,14 @@ export class Catalogue {
     return { rows: rows.subarray(0, count), facets };
   }
 
-  /** `besideCopies` brings the copies of a text together, where the rows are otherwise in their own order. */
-  sorted(rows: Int32Array, { by, descending }: RowSort, besideCopies: boolean): Int32Array {
+  /** A range of the sorted rows. `besideCopies` brings a text's copies together, where rows are otherwise in their own order. */
+  sorted(
+    rows: Int32Array,
+    { by, descending }: RowSort,
+    besideCopies: boolean,
+    range: [from: number, to: number],
+  ): Int32Array {
+    const [from, to] = descending ? range.map((place) => Math.max(0, rows.length - place)).reverse() : range;
     const ascending = (): Int32Array => {
       if (by === "position") return besideCopies ? countingSort(rows, (row) => this.texts.groups[row]) : rows;
       if (by === "split") return countingSort(rows, (row) => this.#splits[row]);
@@ -137,11 +133,10 @@ export class Catalogue {
         );
         return countingSort(rows, (row) => ranks.get(this.labels[row]) as number);
       }
-      const isSelected = new Uint8Array(this.texts.rows);
-      for (const row of rows) isSelected[row] = 1;
-      return this.texts.order.filter((row) => isSelected[row] === 1);
+      return this.texts.sortedBetween(rows, from, to);
     };
-    return descending ? ascending().toReversed() : ascending();
+    const shown = ascending().subarray(from, to);
+    return descending ? shown.toReversed() : shown;
   }
 
   #findFlaws(): Uint8Array {

@@ -1,6 +1,12 @@
+import { countingSort } from "../../numerics/counting-sort.ts";
 import { copyKey, repostKey } from "../copies.ts";
 
 const CHUNK_ROWS = 4096;
+/** So few rows are sorted quicker by comparing them. */
+const SHORT_RUN = 500;
+const ENDED = 0;
+
+const compare = (first: string, second: string) => (first < second ? -1 : Number(first > second));
 
 /** A dataset's texts, for searching, sorting and finding copies. They never change, so it is built once. */
 export class TextIndex {
@@ -12,7 +18,6 @@ export class TextIndex {
   readonly #chunks: string[] = [];
   /** Where each row ends in its chunk. */
   readonly #ends: Int32Array;
-  #order: Int32Array | undefined;
   #last: { query: string; found: Uint8Array } | undefined;
 
   constructor(rows: number, texts: Iterable<string>) {
@@ -49,13 +54,39 @@ export class TextIndex {
     return found;
   }
 
-  /** The rows by their text. */
-  get order(): Int32Array {
-    if (this.#order) return this.#order;
-    const keys = this.#chunks.flatMap((chunk) => chunk.split("\n").slice(0, -1));
-    const rows = [...keys.keys()].sort((first, second) =>
-      keys[first] < keys[second] ? -1 : Number(keys[first] > keys[second]),
-    );
-    return (this.#order = Int32Array.from(rows));
+  /** The rows by their text, but rightly only at the places between `from` and `to`: a radix sort that skips the other runs. */
+  sortedBetween(rows: Int32Array, from: number, to: number): Int32Array {
+    const sorted = rows.slice();
+    for (let runs = [{ start: 0, end: rows.length, depth: 0 }], run; (run = runs.pop());) {
+      const { start, end, depth } = run;
+      const some = sorted.subarray(start, end);
+      if (some.length <= SHORT_RUN) {
+        some.sort((first, second) => compare(this.#keyOf(first), this.#keyOf(second)));
+        continue;
+      }
+      const codeOf = (row: number) => this.#codeAt(row, depth);
+      some.set(countingSort(some, codeOf));
+      for (let place = Math.max(start, from); place < Math.min(end, to);) {
+        const code = codeOf(sorted[place]);
+        let first = place;
+        while (first > start && codeOf(sorted[first - 1]) === code) first--;
+        while (place < end && codeOf(sorted[place]) === code) place++;
+        if (code !== ENDED) runs.push({ start: first, end: place, depth: depth + 1 });
+      }
+    }
+    return sorted;
+  }
+
+  #startOf(row: number): number {
+    return row % CHUNK_ROWS === 0 ? 0 : this.#ends[row - 1];
+  }
+
+  #keyOf(row: number): string {
+    return this.#chunks[(row / CHUNK_ROWS) | 0].slice(this.#startOf(row), this.#ends[row] - 1);
+  }
+
+  #codeAt(row: number, depth: number): number {
+    const at = this.#startOf(row) + depth;
+    return at < this.#ends[row] - 1 ? this.#chunks[(row / CHUNK_ROWS) | 0].charCodeAt(at) + 1 : ENDED;
   }
 }

@@ -94,7 +94,7 @@ export function browseDataset(request: {
     const { rows, facets } = catalogue.select(filter);
     if (Object.values(filter).every((part) => part === undefined))
       await remember(workspace, ["facets", dataset.key], () => Promise.resolve(facets));
-    const shown = catalogue.sorted(rows, sort, filter.flaw !== undefined).subarray(...pageRange(page));
+    const shown = catalogue.sorted(rows, sort, filter.flaw !== undefined, pageRange(page));
     return { ...pageAt(workspace, id, Array.from(shown), rows.length), facets };
   });
 }
