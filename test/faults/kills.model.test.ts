@@ -97,10 +97,10 @@ test("after 12 kills of scoring, every row has its own score, and saved ones wer
           .map(({ id }) => summariseScores(opened, id).scores)
           .at(0) ?? 0,
     );
-  await kill(9, 0.8 * (seconds - result.usage.seconds), () => scoring(out, workspace));
   await kill(3, 0.05, () => scoring(out, workspace), {
     from: async () => expect.poll(saved, { interval: 10, timeout: 60_000 }).toBeGreaterThan(await saved()),
   });
+  await kill(9, 0.8 * (seconds - result.usage.seconds), () => scoring(out, workspace));
   const left = rows.length - (await saved());
   expect((await credenceJson(scoring(out, workspace))).usage.prompts).toBe(left);
   const [ours, theirs] = [out, calm].map((folder) =>

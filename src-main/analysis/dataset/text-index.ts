@@ -33,7 +33,8 @@ export class TextIndex {
       this.lengths[row] = text.length;
       this.#ends[row++] = end += key.length + 1;
       if (keys.push(key) < CHUNK_ROWS && row < rows) continue;
-      this.#chunks.push(`${keys.join("\n")}\n`);
+      // One join gives a flat string, which the first search would otherwise have to make.
+      this.#chunks.push([...keys, ""].join("\n"));
       [end, keys] = [0, []];
     }
   }
