@@ -12,8 +12,10 @@ interface Copying {
   _copyStateFromOtherSequence: (from: LlamaContextSequence, length: number) => Promise<boolean>;
 }
 
-/** A copy moves a sequence's whole cache. */
-const WORTH_COPYING = 64;
+/** A copy moves a sequence's whole cache, so it must save this share of the context. */
+const WORTH_COPYING = 1 / 16;
+/** Tokens. A shorter prefix is evaluated in each sequence that lacks it, all in one pass. */
+const WORTH_A_PASS = 64;
 
 /** Evaluates a prefix that several prompts lack only once, by `advance`, and copies it to the others' sequences. */
 export async function sharePrefixes(
@@ -23,11 +25,11 @@ export async function sharePrefixes(
 ): Promise<void> {
   for (const [index, { sequence, tokens }] of batch.entries()) {
     const usableOf = (other: Token[]) => Math.min(tokens.length - 1, sharedLength(other, tokens));
-    const isWorthIt = (length: number) => length >= usableOf(sequence.contextTokens) + WORTH_COPYING;
-    if (!isWorthIt(tokens.length)) continue;
+    const gainOf = (length: number) => length - usableOf(sequence.contextTokens);
+    if (gainOf(tokens.length) < Math.min(WORTH_A_PASS, WORTH_COPYING * sequence.contextSize)) continue;
     const held = sequences.map(({ contextTokens }) => usableOf(contextTokens));
     const donor = argMax(held);
-    if (isWorthIt(held[donor])) {
+    if (gainOf(held[donor]) >= WORTH_COPYING * sequence.contextSize) {
       const isCopied = await (sequence as unknown as Copying)._copyStateFromOtherSequence(
         sequences[donor],
         held[donor],
@@ -35,7 +37,7 @@ export async function sharePrefixes(
       if (!isCopied) await sequence.clearHistory();
     }
     const common = Math.max(0, ...batch.slice(index + 1).map((later) => usableOf(later.tokens)));
-    if (!isWorthIt(common)) continue;
+    if (gainOf(common) < WORTH_A_PASS) continue;
     await sequence.adaptStateToTokens(tokens.slice(0, common), false);
     await advance({ sequence, tokens: tokens.slice(0, common) });
   }
