@@ -2,7 +2,7 @@ import { z } from "zod";
 import { FLAWS, SORTS } from "../analysis/dataset/catalogue.ts";
 import { SPLITS } from "../common/splits.ts";
 import { offload } from "../workflows/offload.ts";
-import { at, handler, id, index, path, query, reading, seed, words } from "./handler.ts";
+import { at, change, handler, id, index, path, query, reading, seed, words } from "./handler.ts";
 
 const store = () => import("../store/datasets.ts");
 
@@ -68,7 +68,8 @@ export const datasetHandlers = {
   "datasets.edit": handler({ id, edit }, (input, context) => offload("editDataset", at(input, context), context)),
   "datasets.credit": handler(
     { id, licence: z.string().max(1000), credit: z.string().max(5000) },
-    ({ id, ...about }, context) => query(context, store(), ({ addAbout }, workspace) => addAbout(workspace, id, about)),
+    ({ id, ...about }, context) =>
+      change(context, store(), ({ addAbout }, workspace) => addAbout(workspace, id, about)),
   ),
   "datasets.export": handler({ id, out: path, filter: filter.optional() }, (input, context) =>
     offload("exportDataset", at(input, context), context),

@@ -65,6 +65,6 @@ export const jobHandlers = {
     change(context, store(), ({ requestCancel }, workspace) => requestCancel(workspace, id)),
   ),
   "jobs.remove": handler({ id }, ({ id }, context) =>
-    query(context, store(), ({ removeJob }, workspace) => removeJob(workspace, id)),
+    change(context, store(), ({ removeJob }, workspace) => removeJob(workspace, id)),
   ),
 };

@@ -5,8 +5,8 @@ import { PURPOSES } from "../store/answers.ts";
 import { offload } from "../workflows/offload.ts";
 import {
   at,
-  encoder,
   change,
+  encoder,
   handler,
   id,
   index,
@@ -107,11 +107,11 @@ export const labellingHandlers = {
   "policies.import": handler({ file: path, name: name.optional() }, async ({ file, name }, context) => {
     const read = await (await policyFile()).readPolicyFile(file);
     const policy = { ...read, name: name ?? read.name };
-    await query(context, policies(), ({ addPolicy }, workspace) => addPolicy(workspace, policy));
+    await change(context, policies(), ({ addPolicy }, workspace) => addPolicy(workspace, policy));
     return { name: policy.name };
   }),
   "policies.remove": handler({ name }, ({ name }, context) =>
-    query(context, policies(), ({ removePolicy }, workspace) => removePolicy(workspace, name)),
+    change(context, policies(), ({ removePolicy }, workspace) => removePolicy(workspace, name)),
   ),
 
   student: handler(

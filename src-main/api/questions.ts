@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelKey } from "../analysis/labels.ts";
 import { MAX_OPTIONS } from "../common/defaults.ts";
-import { handler, id, query, teacher, words } from "./handler.ts";
+import { change, handler, id, query, teacher, words } from "./handler.ts";
 
 const store = () => import("../store/questions.ts");
 
@@ -22,10 +22,10 @@ export const questionHandlers = {
     query(context, store(), ({ listQuestions }, workspace) => ({ questions: listQuestions(workspace) })),
   ),
   "questions.save": handler({ id: id.optional(), name: words.max(200), ...question }, (input, context) =>
-    query(context, store(), ({ saveQuestion }, workspace) => saveQuestion(workspace, input)),
+    change(context, store(), ({ saveQuestion }, workspace) => saveQuestion(workspace, input)),
   ),
   "questions.remove": handler({ id }, ({ id }, context) =>
-    query(context, store(), ({ removeQuestion }, workspace) => removeQuestion(workspace, id)),
+    change(context, store(), ({ removeQuestion }, workspace) => removeQuestion(workspace, id)),
   ),
   "questions.try": handler({ ...question, text: z.string(), ...teacher }, async (input, context) =>
     (await import("../workflows/scorers/try-question.ts")).tryQuestion(input, context),

@@ -4,6 +4,7 @@ import { READOUTS } from "../scoring/scorer.ts";
 import { offload } from "../workflows/offload.ts";
 import {
   at,
+  change,
   encoder,
   handler,
   id,
@@ -71,7 +72,7 @@ export const worthHandlers = {
     offload("exportStudy", at(input, context), context),
   ),
   "studies.remove": handler({ id }, ({ id }, context) =>
-    query(context, studies(), ({ removeStudy }, workspace) => removeStudy(workspace, id)),
+    change(context, studies(), ({ removeStudy }, workspace) => removeStudy(workspace, id)),
   ),
 
   "answers.rows": handler(

@@ -27,7 +27,7 @@ async function takeLease(
   context: JobContext,
 ): Promise<Lease> {
   for (let waited = false; ; waited = true) {
-    const claim = claimJob(workspace, digest(kind, identity), kind, params);
+    const claim = await whenFree(workspace, () => claimJob(workspace, digest(kind, identity), kind, params));
     context.onJob?.("token" in claim ? claim.jobId : claim.id);
     if ("token" in claim) return claim;
     if (!waited) context.note(`The same work is already running as job ${claim.id}. Waiting for it to end.`);
