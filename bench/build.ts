@@ -6,7 +6,7 @@ import { runRows } from "../src-main/store/run-rows.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
 import { questionOf } from "../src-main/workflows/scorers/score-run.ts";
 import { labelled } from "./inputs.ts";
-import { llamaBenchRate, promptWriterOf, readAfresh, teacherFile } from "./llama.ts";
+import { againstLlamaBench, promptWriterOf, readAfresh, teacherFile } from "./llama.ts";
 import {
   against,
   command,
@@ -20,10 +20,10 @@ import {
 } from "./measure.ts";
 
 export async function build(): Promise<Finding[]> {
-  const workspace = newWorkspace();
+  const [model, workspace] = [teacherFile(), newWorkspace()];
   const flags = [
     "--model",
-    teacherFile(),
+    model,
     "--prefill",
     "Answer:",
     "--rows",
@@ -48,7 +48,6 @@ export async function build(): Promise<Finding[]> {
     rows.map(({ shown = [], gold }, row) => shown[argMax(printed.logits[row].slice(0, shown.length))] === gold),
   ].map((right) => figure(mean(right.map(Number)), 2));
   const { usage } = output;
-  const [rate, limit] = [usage.evaluatedTokens / usage.seconds, await llamaBenchRate(teacherFile())];
   return [
     [
       `\`build\` while it scores ${rows.length} rows, against transformers in batches`,
@@ -60,11 +59,8 @@ export async function build(): Promise<Finding[]> {
     ],
     [
       "its scoring, against each whole prompt afresh",
-      against(usage.seconds, (await readAfresh(teacherFile(), written)).seconds),
+      against(usage.seconds, (await readAfresh(model, written)).seconds),
     ],
-    [
-      "its token rate, against `llama-bench`",
-      `**${percent(rate / limit)}** (${figure(rate, 1)} of ${figure(limit, 1)} tokens/s)`,
-    ],
+    ["its token rate, against `llama-bench`", await againstLlamaBench(model, usage.evaluatedTokens / usage.seconds)],
   ];
 }

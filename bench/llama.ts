@@ -11,6 +11,7 @@ import { letterTokens } from "../src-main/scoring/letters.ts";
 import type { Question } from "../src-main/scoring/scorer.ts";
 import { getRun } from "../src-main/store/runs.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
+import { figure, percent } from "../src-shared/wording.ts";
 import { command, run, TEACHER, timed } from "./measure.ts";
 
 export const teacherFile = (name = TEACHER): string => command("models.pull", "models", "pull", name).output.path;
@@ -38,13 +39,14 @@ async function nativeTool(name: string): Promise<string> {
   return binary;
 }
 
-/** Prompt tokens a second, at the better of two batch sizes. */
-export async function llamaBenchRate(model: string): Promise<number> {
+/** Our prompt tokens a second, as a share of `llama-bench`'s at the better of two batch sizes. */
+export async function againstLlamaBench(model: string, rate: number): Promise<string> {
   const flags = `-t ${(await describeBackend()).threads} -p 128,512 -n 0 -r 1 -fa 1 -o json`.split(" ");
   const results = JSON.parse(run(await nativeTool("llama-bench"), ["-m", model, ...flags]).stdout) as {
     avg_ts: number;
   }[];
-  return Math.max(...results.map(({ avg_ts }) => avg_ts));
+  const limit = Math.max(...results.map(({ avg_ts }) => avg_ts));
+  return `**${percent(rate / limit)}** (${figure(rate, 1)} of ${figure(limit, 1)} tokens/s)`;
 }
 
 /** One slot is quickest on a CPU. */

@@ -2,13 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readableLabel } from "../src-main/analysis/labels.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
-import { figure, percent } from "../src-shared/wording.ts";
+import { figure } from "../src-shared/wording.ts";
 import { argMax, mean } from "../src-main/numerics/vectors.ts";
 import { loadLlama } from "../src-main/scoring/backend.ts";
 import { LETTERS } from "../src-main/scoring/letters.ts";
 import { chooseAt, criteriaOf, postJson, withClients } from "./clients.ts";
 import { tableOf, twentyOptions, type Twenty } from "./inputs.ts";
-import { llamaBenchRate, promptWriterOf, teacherFile, withLlamaServer } from "./llama.ts";
+import { againstLlamaBench, promptWriterOf, teacherFile, withLlamaServer } from "./llama.ts";
 import {
   against,
   command,
@@ -117,7 +117,6 @@ export async function options(): Promise<Finding[]> {
   const tokens = (await score(6, ...flags)).output.usage;
   const rate =
     (tokens.evaluatedTokens - letters.output.usage.evaluatedTokens) / (tokens.seconds - letters.output.usage.seconds);
-  const limit = await llamaBenchRate(model);
   return [
     [
       `\`score\` by names with an example each, a row, against letters on \`llama-server\` (${TEACHER_ROWS} rows)`,
@@ -130,10 +129,7 @@ export async function options(): Promise<Finding[]> {
       `accuracy ${figure(many.output.accuracy)}, ${figure(many.output.usage.evaluatedTokens / many.output.rows, 1)} tokens a row, ${many.megabytes} MB`,
     ],
     ["the very same prompts by letters, against `llama-server` with its cache", compared(plain, server)],
-    [
-      "their token rate, against `llama-bench`",
-      `**${percent(rate / limit)}** (${figure(rate, 1)} of ${figure(limit, 1)} tokens/s)`,
-    ],
+    ["their token rate, against `llama-bench`", await againstLlamaBench(model, rate)],
     ["`serve`, a request, against `decide()`", compared(plain, decide)],
     [
       "`serve`, a saved question with examples, against `decide()`",
