@@ -14,7 +14,7 @@ export default defineConfig({
           credence: "src-main/hosts/cli/launcher.ts",
           electron: "src-main/hosts/electron/main.ts",
           library: "src-main/hosts/library/index.ts",
-          worker: "src-main/workflows/worker.ts",
+          worker: "src-main/workflows/threads/worker.ts",
         },
         preserveEntrySignatures: "strict",
         // One flat folder, so that every chunk finds the worker and the package root the same way.

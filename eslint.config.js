@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import vue from "eslint-plugin-vue";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import noImportCircle from "./scripts/no-import-circle.js";
 
 // Data flows down this list, so a layer imports only from those before it.
 const layers = ["common", "numerics", "analysis", "formats", "models", "scoring", "store", "workflows", "api", "hosts"];
@@ -47,6 +48,11 @@ export default typescript.config(
     languageOptions: { parserOptions: { projectService: true } },
   },
   ...layerRules,
+  {
+    files: ["src-*/**/*.{ts,vue}"],
+    plugins: { credence: { rules: { "no-import-circle": noImportCircle } } },
+    rules: { "credence/no-import-circle": "error" },
+  },
   {
     files: ["src-shared/**"],
     rules: {

@@ -8,7 +8,8 @@ import { SILENT } from "../src-main/common/progress.ts";
 import { figure } from "../src-shared/wording.ts";
 import { dot, mean } from "../src-main/numerics/vectors.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { chooseEncoder, embedTexts, loadEncoder } from "../src-main/workflows/scorers/embed.ts";
+import { chooseEncoder } from "../src-main/workflows/scorers/choose-encoder.ts";
+import { embedTexts, loadEncoder } from "../src-main/workflows/scorers/embed.ts";
 import { publicRows } from "./inputs.ts";
 import { against, peer, scratch, timed, type Finding } from "./measure.ts";
 

@@ -65,7 +65,7 @@ const summary = (outcomes: Pick<Outcome, "isFalse" | "accepted">[]) =>
   `${percent(mean(outcomes.map(({ isFalse }) => Number(isFalse))), 1)} / ${figure(mean(outcomes.map(({ accepted }) => accepted)), 2)}`;
 
 async function oneLook(name: string, task: Task): Promise<Finding[]> {
-  const [ofTrain, ofTest] = [await task.landscape(task.train), await task.landscape(task.test)];
+  const [ofTrain, ofTest] = [await task.graph(task.train), await task.graph(task.test)];
   const fits = await Array.fromAsync(range(CLASSIFIERS), async (draw) => {
     const rest = shuffled(task.train, createRandom("promises", draw));
     const rows = rest.splice(0, 10 * task.classes);
@@ -136,7 +136,7 @@ export async function promises(): Promise<Finding[]> {
   for (const name of TASKS) {
     const task = await Task.load(name);
     const unlabelled = await Array.fromAsync([task.train, task.test], async (rows) => {
-      const { wrong } = await task.judge(await task.fit(await task.landscape(rows, false), []), task.test);
+      const { wrong } = await task.judge(await task.fit(await task.graph(rows, false), []), task.test);
       return figure(1 - mean(wrong.map(Number)));
     });
     findings.push([

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { answersOf } from "../src-main/analysis/classifier/answers.ts";
 import { batchSize, informativeRows } from "../src-main/analysis/classifier/informative.ts";
-import { landscapeOf, type Landscape } from "../src-main/analysis/classifier/landscape.ts";
+import { neighbourGraphOf, type NeighbourGraph } from "../src-main/analysis/classifier/neighbour-graph.ts";
 import { fitPredictor, predictLogits, type Fit } from "../src-main/analysis/classifier/predictor.ts";
 import { LabelSet, readableLabel } from "../src-main/analysis/labels.ts";
 import type { Evidence } from "../src-main/analysis/policy/forecast.ts";
@@ -10,7 +10,8 @@ import { SILENT } from "../src-main/common/progress.ts";
 import { findSource, readLabelledTexts } from "../src-main/formats/labelled-texts.ts";
 import type { Matrix32 } from "../src-main/numerics/matrix.ts";
 import { withWorkspace } from "../src-main/store/workspace.ts";
-import { chooseEncoder, embedTexts } from "../src-main/workflows/scorers/embed.ts";
+import { chooseEncoder } from "../src-main/workflows/scorers/choose-encoder.ts";
+import { embedTexts } from "../src-main/workflows/scorers/embed.ts";
 import { labelled } from "./inputs.ts";
 import { scratch } from "./measure.ts";
 
@@ -65,15 +66,15 @@ export class Task {
     );
   }
 
-  landscape(rows: number[], hasLabels = true): Promise<Landscape> {
-    return landscapeOf(this.#vectors, rows, this.#names, hasLabels);
+  graph(rows: number[], hasLabels = true): Promise<NeighbourGraph> {
+    return neighbourGraphOf(this.#vectors, rows, this.#names, hasLabels);
   }
 
-  async fit(landscape: Landscape, rows: number[]): Promise<Fitted> {
+  async fit(graph: NeighbourGraph, rows: number[]): Promise<Fitted> {
     const gold = rows.map((row) => this.#gold[row]);
     const isNamed = new Array<boolean>(this.classes).fill(true);
     return {
-      ...(await fitPredictor(landscape, {
+      ...(await fitPredictor(graph, {
         names: this.#names,
         isNamed,
         none: undefined,
@@ -91,15 +92,15 @@ export class Task {
 
   /** The review loop on the training split, from no labels. It yields at each of these numbers of labels. */
   async *loop(stops: number[]): AsyncGenerator<{ fitted: Fitted; pool: number[] }> {
-    const landscape = await this.landscape(this.train);
+    const graph = await this.graph(this.train);
     const picked: number[] = [];
-    let [fitted, pool] = [await this.fit(landscape, picked), this.train];
+    let [fitted, pool] = [await this.fit(graph, picked), this.train];
     for (const stop of stops) {
       while (picked.length < stop) {
         const count = Math.min(stop - picked.length, batchSize(this.classes, picked.length));
         const batch = await informativeRows(fitted.predictor, this.#vectors, pool, picked, count);
         picked.push(...batch);
-        [fitted, pool] = [await this.fit(landscape, picked), pool.filter((row) => !batch.includes(row))];
+        [fitted, pool] = [await this.fit(graph, picked), pool.filter((row) => !batch.includes(row))];
       }
       yield { fitted, pool };
     }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FLAWS, SORTS } from "../analysis/dataset/catalogue.ts";
 import { SPLITS } from "../common/splits.ts";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import { at, change, handler, id, index, path, query, reading, seed, words } from "./handler.ts";
 
 const store = () => import("../store/datasets.ts");

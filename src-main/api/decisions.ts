@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import { at, encoder, handler, id, path, reading, seed, teacher, words } from "./handler.ts";
 
 const ROWS_RULE = "give three whole numbers, for train, validation and test, as in 1000,300,300";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DECISIONS } from "../analysis/policy/sheet.ts";
 import { DEFAULTS } from "../common/defaults.ts";
 import { PURPOSES } from "../store/answers.ts";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import {
   at,
   change,
@@ -124,8 +124,10 @@ export const labellingHandlers = {
       trainedOn: z.enum(["gold", "soft", "both"]).default("both"),
     },
     async (input, context) => {
-      const chosen = await query(context, import("../workflows/scorers/embed.ts"), ({ chooseEncoder }, workspace) =>
-        chooseEncoder(workspace, input.encoder, context),
+      const chosen = await query(
+        context,
+        import("../workflows/scorers/choose-encoder.ts"),
+        ({ chooseEncoder }, workspace) => chooseEncoder(workspace, input.encoder, context),
       );
       return offload("compareStudents", { ...at(input, context), encoder: chosen }, context);
     },

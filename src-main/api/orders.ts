@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ABSTENTION_METHODS, PREDICTORS } from "../analysis/orders/methods.ts";
 import { DEFAULTS, MAX_OPTIONS } from "../common/defaults.ts";
 import { READOUTS } from "../scoring/scorer.ts";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import {
   at,
   handler,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import { datasetFormat } from "./decisions.ts";
 import { at, handler, id, index, path, prefix, query } from "./handler.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { READOUTS } from "../scoring/scorer.ts";
-import { offload } from "../workflows/offload.ts";
+import { offload } from "../workflows/threads/offload.ts";
 import {
   at,
   change,

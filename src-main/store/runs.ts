@@ -3,7 +3,6 @@ import type { Order } from "../analysis/orders/order.ts";
 import { InputError } from "../common/errors.ts";
 import type { SourceCredit } from "../formats/decisions/card.ts";
 import { NO_USAGE, type Example, type Readout, type Usage } from "../scoring/scorer.ts";
-import type { RunRow } from "./run-rows.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ScorerIdentity {
@@ -33,6 +32,13 @@ export interface OrderDesign {
   adaptive: boolean;
 }
 
+export interface RowOptions {
+  options: string[];
+  /** How they are put to the scorer, where that differs. */
+  wordings?: string[];
+  descriptions?: string[];
+}
+
 export interface Provenance {
   /** Present in a run of orders. */
   design?: OrderDesign;
@@ -41,7 +47,7 @@ export interface Provenance {
   prompt?: PromptRecord;
   sources?: SourceCredit[];
   /** What every row has in common, and so does not hold itself. */
-  shared?: Pick<RunRow, "options" | "wordings" | "descriptions">;
+  shared?: RowOptions;
   /** Shown before every text. */
   examples?: Example[];
   /** A longer text came before the instruction. */

@@ -1,23 +1,23 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Calibrator } from "../../src-main/analysis/calibration/calibrator.ts";
+import { GroupCalibration } from "../../src-main/analysis/calibration/groups.ts";
 import { createRandom } from "../../src-main/numerics/random.ts";
 import { softmax } from "../../src-main/numerics/softmax.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
 import { fixture } from "../support/scratch.ts";
 
 function report(validation, test = validation) {
-  const calibrator = new Calibrator();
+  const calibration = new GroupCalibration();
   for (const [split, rows] of Object.entries({ validation, test })) {
     for (const row of rows)
-      calibrator.add(split, {
+      calibration.add(split, {
         source: "s",
         type: "choice",
         options: row.logprobs.map((_, index) => `o${index}`),
         ...row,
       });
   }
-  return calibrator.report(0);
+  return calibration.report(0);
 }
 
 const kinds = ({ verdicts }) => verdicts.map(({ kind }) => kind);

@@ -46,7 +46,11 @@ credence("label", "february.csv", "--policy", "bank", "--check", "10", "--out", 
 const BILLS = ["bill_balance", "bill_due", "pay_bill"];
 writeCsv(
   at("bills.csv"),
-  BILLS.flatMap((wanted) => labelled(tickets, Infinity).filter(({ label }) => label === wanted).slice(0, 12)),
+  BILLS.flatMap((wanted) =>
+    labelled(tickets, Infinity)
+      .filter(({ label }) => label === wanted)
+      .slice(0, 12),
+  ),
 );
 const options = BILLS.map((name) => ({ name, description: name === "pay_bill" ? "wants to pay" : "" }));
 await ask("questions.save", { name: "Bills", instruction: "What does the customer want?", options });

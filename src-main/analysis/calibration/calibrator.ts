@@ -1,179 +1,123 @@
-import type { Split } from "../../common/splits.ts";
-import type { Interval } from "../../numerics/binomial.ts";
-import { createRandom } from "../../numerics/random.ts";
-import { argMax, sum } from "../../numerics/vectors.ts";
-import { CollapseWatch } from "./collapse.ts";
-import { ScoreTable, type Decision, type DecisionType } from "./decision.ts";
-import { estimateMetrics, METRICS, type Metric } from "./metrics.ts";
-import { outcomesOf } from "./outcomes.ts";
-import { eceIfPerfect, reliabilityOf, type ReliabilityBin } from "./reliability.ts";
-import { fitScaling, UNSCALED, type Scaling, type ScalingFit } from "./scaling.ts";
-import { verdictsOf, type Verdict } from "./verdicts.ts";
+import { convexMinimum } from "../../numerics/convex-minimum.ts";
+import { expNegative } from "../../numerics/exp-negative.ts";
+import { logSoftmax } from "../../numerics/softmax.ts";
+import type { ScoreTable } from "./decision.ts";
 
-/** One (source, type): fitted on its validation rows, measured on its test rows. Figures are null where it has none. */
-export interface GroupReport extends ScalingFit, Record<Metric, number | null> {
-  source: string;
-  type: DecisionType;
-  n: number;
-  validationRows: number;
-  fit: "own" | "pooled" | "none";
-  dialOnlyTemperature: number;
-  chance: number | null;
-  intervals: Record<Metric, Interval> | null;
-  eceIfPerfect: { mean: number; upper: number } | null;
-  reliability: { raw: ReliabilityBin[]; calibrated: ReliabilityBin[] };
-  verdicts: Verdict[];
+/** `temperature and shift` also moves option 1, which is "true" in a yes/no row. */
+export type CalibratorKind = "temperature" | "temperature and shift";
+
+/** Probabilities are softmax(scores / temperature + [0, shift, 0, …]). The shift is 0 where the kind has none. */
+export interface Calibrator {
+  temperature: number;
+  shift: number;
 }
 
-interface Group {
-  source: string;
-  type: DecisionType;
-  validation: ScoreTable;
-  own?: Fits;
-  test: ScoreTable;
-  rightByChance: number;
-  labels: CollapseWatch;
-  letters: CollapseWatch;
+export interface FittedCalibrator extends Calibrator {
+  converged: boolean;
+  /** The best value lies at or beyond the edge of the search. */
+  atBound: boolean;
 }
 
-interface Fits {
-  kind: GroupReport["fit"];
-  full: ScalingFit;
-  dialOnly: ScalingFit;
+export const UNCALIBRATED: FittedCalibrator = { temperature: 1, shift: 0, converged: true, atBound: false };
+
+const MIN_TEMPERATURE = 0.25;
+const MAX_TEMPERATURE = 20;
+const MAX_SHIFT = 8;
+
+/** One option's calibrated logit. Every teacher's, engine's and classifier's score is calibrated here. */
+export function applyCalibrator({ temperature, shift }: Calibrator, score: number, option: number): number {
+  return score / temperature + (option === 1 ? shift : 0);
 }
 
-/** A group's validation rows and their fit, as plain data that can cross threads. */
-export type FittedGroup = Pick<Group, "source" | "type" | "own"> & {
-  validation: Omit<ScoreTable, "add" | "logprobsOf" | "rows">;
-};
+export function calibratedLogprobs(logprobs: readonly number[], calibrator: Calibrator): number[] {
+  return logSoftmax(logprobs.map((logprob, option) => applyCalibrator(calibrator, logprob, option)));
+}
 
-export const MIN_VALIDATION_ROWS = 30;
+/** A row's probabilities under its group's fit. */
+export function calibratedProbabilities(logprobs: readonly number[], calibrator: Calibrator): number[] {
+  return calibratedLogprobs(logprobs, calibrator).map(Math.exp);
+}
 
-/** Takes decisions one at a time, keeping only the numbers of the validation and test rows. */
-export class Calibrator {
-  readonly #groups = new Map<string, Group>();
-  /** Spares making a key for each row. */
-  readonly #bySource = new Map<string, Group[]>();
+/** Gradient and Hessian of the summed log loss in (sharpness, shift), where sharpness is 1 / temperature. */
+function lossDerivatives(tables: ScoreTable[], sharpness: number, shift: number) {
+  let bySharpness = 0,
+    byShift = 0,
+    bySharpness2 = 0,
+    byShift2 = 0,
+    byBoth = 0;
+  for (const { starts, logprobs, gold } of tables) {
+    for (let row = 0; row < gold.length; row++) {
+      const start = starts[row],
+        end = starts[row + 1];
+      let largest = logprobs[start + 1] * sharpness + shift;
+      for (let at = start; at < end; at++) if (at !== start + 1) largest = Math.max(largest, logprobs[at] * sharpness);
 
-  add(split: Split, decision: Decision): void {
-    const group = this.#groupOf(decision);
-    if (split === "train") return;
-    group[split].add(decision);
-    if (split === "validation") return;
-
-    const { options, logprobs, gold, shown } = decision;
-    const pick = argMax(logprobs);
-    group.rightByChance += 1 / options.length;
-    group.labels.add(options, pick, gold);
-    if (shown) {
-      const letters = shown.map((_, position) => String.fromCharCode(65 + position));
-      group.letters.add(letters, shown.indexOf(pick), shown.indexOf(gold));
+      // Measuring from the gold option keeps the gradient exact where its probability rounds to 1.
+      const goldLogprob = logprobs[start + gold[row]];
+      const goldIsTrue = gold[row] === 1 ? 1 : 0;
+      let total = 0,
+        gap = 0,
+        lean = 0,
+        gap2 = 0,
+        lean2 = 0,
+        both = 0;
+      for (let at = start; at < end; at++) {
+        const isTrue = at === start + 1 ? 1 : 0;
+        const weight = expNegative(largest - (logprobs[at] * sharpness + isTrue * shift));
+        const optionGap = logprobs[at] - goldLogprob;
+        const optionLean = isTrue - goldIsTrue;
+        total += weight;
+        gap += weight * optionGap;
+        lean += weight * optionLean;
+        gap2 += weight * optionGap * optionGap;
+        lean2 += weight * optionLean * optionLean;
+        both += weight * optionGap * optionLean;
+      }
+      gap /= total;
+      lean /= total;
+      bySharpness += gap;
+      byShift += lean;
+      bySharpness2 += gap2 / total - gap * gap;
+      byShift2 += lean2 / total - lean * lean;
+      byBoth += both / total - gap * lean;
     }
   }
-
-  fitted(): FittedGroup[] {
-    return [...this.#groups.values()].map((group) => ({
-      source: group.source,
-      type: group.type,
-      validation: group.validation,
-      own: ownFit(group),
-    }));
-  }
-
-  /** Takes the validation rows that another calibrator was given, in place of its own. */
-  adopt(groups: FittedGroup[]): void {
-    for (const { validation, own, ...key } of groups)
-      Object.assign(this.#groupOf(key), { own, validation: Object.assign(new ScoreTable(), validation) });
-  }
-
-  report(seed: number): GroupReport[] {
-    const groups = [...this.#groups].sort(([first], [second]) => (first < second ? -1 : 1)).map(([, group]) => group);
-    const pooled = new Map<DecisionType, Fits>();
-    return groups.map((group) => {
-      const own = ownFit(group);
-      if (own) return measure(group, own, seed);
-      const fits =
-        pooled.get(group.type) ??
-        fit(
-          "pooled",
-          groups.filter(({ type }) => type === group.type),
-        );
-      pooled.set(group.type, fits);
-      return measure(group, fits, seed);
-    });
-  }
-
-  #groupOf({ source, type }: Pick<Decision, "source" | "type">): Group {
-    let group = this.#bySource.get(source)?.find((known) => known.type === type);
-    if (!group) {
-      const [validation, test] = [new ScoreTable(), new ScoreTable()];
-      group = {
-        source,
-        type,
-        validation,
-        test,
-        rightByChance: 0,
-        labels: new CollapseWatch(),
-        letters: new CollapseWatch(),
-      };
-      this.#groups.set(groupKey(group), group);
-      this.#bySource.set(source, [...(this.#bySource.get(source) ?? []), group]);
-    }
-    return group;
-  }
+  return { bySharpness, byShift, bySharpness2, byShift2, byBoth };
 }
 
-function groupKey({ source, type }: Pick<Decision, "source" | "type">): string {
-  return `${source}\0${type}`;
-}
+/**
+ * Minimises log loss. The loss is convex in (sharpness, shift), so it stays convex in the sharpness once the best
+ * shift is put in, and two nested searches find the joint minimum.
+ */
+export function fitCalibrator(
+  kind: CalibratorKind,
+  tables: ScoreTable[],
+  minTemperature = MIN_TEMPERATURE,
+): FittedCalibrator {
+  const withShift = kind === "temperature and shift";
+  let shift = { at: 0, converged: true };
+  const fitShift = (sharpness: number) => {
+    if (!withShift) return;
+    const shiftDerivatives = (candidate: number) => {
+      const { byShift, byShift2 } = lossDerivatives(tables, sharpness, candidate);
+      return { slope: byShift, curvature: byShift2 };
+    };
+    shift = convexMinimum(shiftDerivatives, -MAX_SHIFT, MAX_SHIFT, shift.at);
+  };
+  const sharpnessDerivatives = (sharpness: number) => {
+    fitShift(sharpness);
+    const { bySharpness, bySharpness2, byShift2, byBoth } = lossDerivatives(tables, sharpness, shift.at);
+    const shiftFollows = withShift && Math.abs(shift.at) < MAX_SHIFT;
+    return { slope: bySharpness, curvature: bySharpness2 - (shiftFollows ? byBoth ** 2 / byShift2 : 0) };
+  };
 
-/** Looks up the scaling that was fitted for a decision's group. */
-export function scalingFinder(groups: GroupReport[]): (decision: Decision) => Scaling {
-  const byKey = new Map(groups.map((group) => [groupKey(group), group]));
-  return (decision) => byKey.get(groupKey(decision)) ?? UNSCALED;
-}
-
-function ownFit(group: Group): Fits | undefined {
-  return group.validation.rows >= MIN_VALIDATION_ROWS ? (group.own ??= fit("own", [group])) : undefined;
-}
-
-function fit(kind: "own" | "pooled", groups: Group[]): Fits {
-  const tables = groups.map((group) => group.validation);
-  if (sum(tables.map((table) => table.rows)) < MIN_VALIDATION_ROWS)
-    return { kind: "none", full: UNSCALED, dialOnly: UNSCALED };
-  const dialOnly = fitScaling(tables, false);
-  return { kind, dialOnly, full: groups[0].type === "noul" ? fitScaling(tables, true) : dialOnly };
-}
-
-function measure(group: Group, fits: Fits, seed: number): GroupReport {
-  const { source, type, test } = group;
-  const raw = outcomesOf(test, UNSCALED);
-  const calibrated = outcomesOf(test, fits.full);
-  const dialOnly = fits.dialOnly === fits.full ? calibrated : outcomesOf(test, fits.dialOnly);
-  const random = createRandom(seed, "calibration");
-  const estimates = test.rows > 0 ? estimateMetrics(raw, dialOnly, calibrated, random) : undefined;
-  const chance = group.rightByChance / test.rows;
+  const sharpness = convexMinimum(sharpnessDerivatives, 1 / MAX_TEMPERATURE, 1 / minTemperature, 1);
+  fitShift(sharpness.at);
+  const temperature = 1 / sharpness.at;
   return {
-    source,
-    type,
-    n: test.rows,
-    validationRows: group.validation.rows,
-    fit: fits.kind,
-    ...fits.full,
-    dialOnlyTemperature: fits.dialOnly.temperature,
-    ...(estimates?.values ?? (Object.fromEntries(METRICS.map((metric) => [metric, null])) as Record<Metric, null>)),
-    chance: estimates ? chance : null,
-    intervals: estimates?.intervals ?? null,
-    eceIfPerfect: estimates ? eceIfPerfect(calibrated.confidence, random) : null,
-    reliability: { raw: reliabilityOf(raw), calibrated: reliabilityOf(calibrated) },
-    verdicts: verdictsOf({
-      rows: test.rows,
-      right: sum(calibrated.correct),
-      chance,
-      lossRatio: sum(calibrated.logLoss) / sum(raw.logLoss),
-      label: group.labels.worst(),
-      letter: group.letters.worst(),
-      fit: fits.kind === "none" ? undefined : fits.full,
-    }),
+    temperature,
+    shift: shift.at,
+    converged: sharpness.converged && shift.converged,
+    atBound: temperature === minTemperature || temperature === MAX_TEMPERATURE || Math.abs(shift.at) === MAX_SHIFT,
   };
 }

@@ -19,7 +19,7 @@ export const METRICS = [
 
 export type Metric = (typeof METRICS)[number];
 
-// Each scaling has one block of means: accuracy, log loss, Brier score, then each bin's gap.
+// Each calibrator has one block of means: accuracy, log loss, Brier score, then each bin's gap.
 const ACCURACY = 0,
   LOG_LOSS = 1,
   BRIER = 2,

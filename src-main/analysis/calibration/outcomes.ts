@@ -1,7 +1,7 @@
 import type { ScoreTable } from "./decision.ts";
-import type { Scaling } from "./scaling.ts";
+import { applyCalibrator, type Calibrator } from "./calibrator.ts";
 
-/** How each row fared under one scaling. */
+/** How each row fared under one calibrator. */
 export interface Outcomes {
   confidence: Float64Array;
   /** 1 or 0. */
@@ -11,12 +11,12 @@ export interface Outcomes {
   brier: Float64Array;
 }
 
-export function outcomesOf({ rows, starts, logprobs, gold }: ScoreTable, { temperature, shift }: Scaling): Outcomes {
+export function outcomesOf({ rows, starts, logprobs, gold }: ScoreTable, calibrator: Calibrator): Outcomes {
   const [confidence, correct, logLoss, brier] = [0, 1, 2, 3].map(() => new Float64Array(rows));
   for (let row = 0; row < rows; row++) {
     const start = starts[row],
       end = starts[row + 1];
-    const logitAt = (at: number) => logprobs[at] / temperature + (at === start + 1 ? shift : 0);
+    const logitAt = (at: number) => applyCalibrator(calibrator, logprobs[at], at - start);
     let pick = start,
       largest = logitAt(start),
       total = 0,

@@ -1,7 +1,7 @@
 import { counted, percent, quote } from "../../../src-shared/wording.ts";
 import { binomialUpperTail } from "../../numerics/binomial.ts";
 import type { Collapse } from "./collapse.ts";
-import type { ScalingFit } from "./scaling.ts";
+import type { FittedCalibrator } from "./calibrator.ts";
 
 export interface Verdict {
   kind: "chance" | "label-collapse" | "letter-collapse" | "worse" | "unfitted" | "bound";
@@ -17,7 +17,7 @@ export interface Evidence {
   label: Collapse | undefined;
   letter: Collapse | undefined;
   /** Undefined where there were too few validation rows to fit. */
-  fit: ScalingFit | undefined;
+  fit: FittedCalibrator | undefined;
 }
 
 const SIGNIFICANCE = 0.01;

@@ -2,7 +2,7 @@ import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import { rowProducts, weightedSums } from "../../numerics/multiply.ts";
 import { softmaxRows } from "../../numerics/softmax.ts";
 import { addScaled, dot, mean, range, sum, toUnitLength } from "../../numerics/vectors.ts";
-import type { Landscape } from "./landscape.ts";
+import type { NeighbourGraph } from "./neighbour-graph.ts";
 import { classCentres } from "./similarity.ts";
 
 /** A text's score for a class is its cosine with the centre, plus the offset. */
@@ -58,7 +58,7 @@ function meanOfNeighbours({ rows, width, values }: Matrix32, neighbours: number[
 
 /** Even shares where the nearest starts allow it, and else their own: evening out a skewed file would ruin it. */
 async function expectedShares(
-  { points, neighbours }: Landscape,
+  { points, neighbours }: NeighbourGraph,
   starts: Matrix32,
 ): Promise<{ expected: number[]; skew: number }> {
   const counts = range(starts.rows).map(() => 0.5);
@@ -79,17 +79,17 @@ async function expectedShares(
  * labelled rows, and is pulled back there: harder with more labels, and where the texts do not cluster as the classes do.
  */
 export async function movedCentres(
-  landscape: Landscape,
+  graph: NeighbourGraph,
   names: Matrix32,
   rows: Matrix32,
   gold: number[],
 ): Promise<Centres> {
-  const { points, neighbours } = landscape;
+  const { points, neighbours } = graph;
   const starts = classCentres(names, rows, gold);
   const counts = range(starts.rows).map(() => 1);
   if (points.rows < MIN_POINTS_PER_CLASS * starts.rows) return { directions: starts, offsets: counts.map(() => 0) };
   for (const label of gold) counts[label]++;
-  const { expected, skew } = await expectedShares(landscape, starts);
+  const { expected, skew } = await expectedShares(graph, starts);
   let directions = starts;
   for (let round = 0; ; round++) {
     const memberships = softmaxRows(await rowProducts(points, directions), SHARPNESS);

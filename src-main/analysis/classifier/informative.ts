@@ -3,7 +3,7 @@ import { rowProducts } from "../../numerics/multiply.ts";
 import { createRandom, shuffled } from "../../numerics/random.ts";
 import { softmaxRows } from "../../numerics/softmax.ts";
 import { argMax, leadOf, range } from "../../numerics/vectors.ts";
-import { around } from "./landscape.ts";
+import { around } from "./neighbour-graph.ts";
 import { predictLogits, type Predictor } from "./predictor.ts";
 import { classCentres, topOf } from "./similarity.ts";
 

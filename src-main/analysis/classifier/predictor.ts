@@ -1,11 +1,11 @@
 import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import { createRandom, shuffled } from "../../numerics/random.ts";
-import { logSumExp } from "../../numerics/softmax.ts";
 import { argMax, mean, range } from "../../numerics/vectors.ts";
 import { ScoreTable } from "../calibration/decision.ts";
-import { fitScaling } from "../calibration/scaling.ts";
+import { applyCalibrator, fitCalibrator, type Calibrator } from "../calibration/calibrator.ts";
+import { outcomesOf } from "../calibration/outcomes.ts";
 import { movedCentres } from "./centres.ts";
-import { around, middleOf, type Landscape } from "./landscape.ts";
+import { around, middleOf, type NeighbourGraph } from "./neighbour-graph.ts";
 import { fitLogistic, logitsOf, type Linear } from "./logistic.ts";
 
 /** A linear model of a text's direction from `mean`, with its calibration folded in. Plain data, so that it can be saved. */
@@ -76,9 +76,9 @@ function spread(
   };
 }
 
-/** `training` is already around the landscape's mean. Each name counts as one more row. */
+/** `training` is already around the graph's mean. Each name counts as one more row. */
 async function fitParts(
-  landscape: Landscape,
+  graph: NeighbourGraph,
   { names, isNamed, none, rows, gold }: Training,
   used: number[],
 ): Promise<Parts> {
@@ -91,14 +91,14 @@ async function fitParts(
   const placed = known.filter((label) => label !== none);
   const inScope = used.filter((row) => gold[row] !== none);
   const { directions, offsets, beliefs } = await movedCentres(
-    landscape,
+    graph,
     names.pick(placed),
     rows.pick(inScope),
     inScope.map((row) => placed.indexOf(gold[row])),
   );
   // With no labels, the regression learns from the clusters instead.
   const regression = await (beliefs && used.length === 0
-    ? fitLogistic(landscape.points, beliefs, known.length, CLUSTERS_INVERSE_PENALTY, 3 * TOLERANCE)
+    ? fitLogistic(graph.points, beliefs, known.length, CLUSTERS_INVERSE_PENALTY, 3 * TOLERANCE)
     : fitLogistic(
         Matrix.stack(names.pick(named), rows.pick(used)),
         targets.map((label) => known.indexOf(label)),
@@ -115,13 +115,19 @@ async function fitParts(
 
 interface Blend {
   centreShare: number;
-  temperature: number;
-  /** Added to the logit of "none of these". */
-  shift: number;
+  calibrator: Calibrator;
 }
 
-const blended = ({ centreShare, temperature }: Blend, regression: number, centres: number) =>
-  ((1 - centreShare) * regression + centreShare * centres) / temperature;
+const mixed = (centreShare: number, regression: number, centres: number) =>
+  (1 - centreShare) * regression + centreShare * centres;
+
+/** A calibrator shifts option 1, so "none of these" swaps places with it. */
+const placeOf = (label: number, none: number | undefined) =>
+  none === undefined ? label : label === none ? 1 : label === 1 ? none : label;
+
+/** With no `place`, it gives a weight, which the shift does not touch. */
+const blended = ({ centreShare, calibrator }: Blend, regression: number, centres: number, place = 0) =>
+  applyCalibrator(calibrator, mixed(centreShare, regression, centres), place);
 
 /** The mix of the two parts, with its temperature, that has the least log loss on held-out rows. */
 function chooseBlend(
@@ -131,29 +137,23 @@ function chooseBlend(
   rows: number[],
   none: number | undefined,
 ): Blend {
-  // The scaling shifts option 1, so "none of these" swaps places with it.
-  const place = (label: number) => (none === undefined ? label : label === none ? 1 : label === 1 ? none : label);
+  const place = (label: number) => placeOf(label, none);
   const fits = CENTRE_SHARES.map((centreShare) => {
     const table = new ScoreTable();
-    const unscaled = { centreShare, temperature: 1, shift: 0 };
     for (const row of rows) {
       const logprobs = range(centres.width).map((at) =>
-        blended(unscaled, regression.at(row, place(at)), centres.at(row, place(at))),
+        mixed(centreShare, regression.at(row, place(at)), centres.at(row, place(at))),
       );
       table.add({ logprobs, gold: place(gold[row]) });
     }
-    const { temperature, shift } = fitScaling([table], none !== undefined, 0.1);
-    const losses = table.gold.map((label, row) => {
-      const logits = table.logprobsOf(row).map((logit, at) => logit / temperature + (at === 1 ? shift : 0));
-      return logSumExp(logits) - logits[label];
-    });
-    return { centreShare, temperature, shift, loss: mean(losses) };
+    const calibrator = fitCalibrator(none === undefined ? "temperature" : "temperature and shift", [table], 0.1);
+    return { centreShare, calibrator, loss: mean(outcomesOf(table, calibrator).logLoss) };
   });
   return fits[argMax(fits.map(({ loss }) => -loss))];
 }
 
 async function crossValidate(
-  landscape: Landscape,
+  graph: NeighbourGraph,
   training: Training,
   onFit: () => void,
 ): Promise<{ blend: Blend; heldOut: Matrix32 }> {
@@ -165,7 +165,7 @@ async function crossValidate(
   for (const fold of range(FOLDS)) {
     const held = dealt.filter((_, place) => place % FOLDS === fold);
     const parts = await fitParts(
-      landscape,
+      graph,
       training,
       dealt.filter((_, place) => place % FOLDS !== fold),
     );
@@ -185,36 +185,38 @@ async function crossValidate(
     .slice(0, Math.max(500, SCORES_TO_CHOOSE_ON / names.rows));
   const shifted = judged.some((row) => gold[row] === none) ? none : undefined;
   const blend = chooseBlend(regression, centres, gold, judged, shifted);
-  const heldOut = Matrix.float32(gold.length, names.rows).fill(
-    (row, label) =>
-      blended(blend, regression.at(row, label), centres.at(row, label)) + (label === none ? blend.shift : 0),
+  const heldOut = Matrix.float32(gold.length, names.rows).fill((row, label) =>
+    blended(blend, regression.at(row, label), centres.at(row, label), placeOf(label, none)),
   );
   return { blend, heldOut };
 }
 
 /** From names alone to many labels: the training rows choose how much each part counts. */
 export async function fitPredictor(
-  landscape: Landscape,
+  graph: NeighbourGraph,
   given: Training,
   onFit: () => void = () => undefined,
 ): Promise<Fit> {
   const { isNamed, none, gold } = given;
   const named = range(isNamed.length).filter((label) => isNamed[label]);
   // Names are unlike sentences, so they are taken around their own middle.
-  const names = around(named.length > 1 ? middleOf(given.names.pick(named)) : landscape.mean, given.names);
+  const names = around(named.length > 1 ? middleOf(given.names.pick(named)) : graph.mean, given.names);
   isNamed.forEach((meaningful, label) => meaningful || names.row(label).fill(0));
-  const training = { ...given, names, rows: around(landscape.mean, given.rows) };
+  const training = { ...given, names, rows: around(graph.mean, given.rows) };
 
-  const checked = gold.length >= MIN_LABELS_TO_CALIBRATE ? await crossValidate(landscape, training, onFit) : undefined;
-  const blend = checked?.blend ?? { centreShare: gold.length > 0 ? 0.6 : 0.3, temperature: 0.5, shift: 0 };
-  const { regression, centres } = await fitParts(landscape, training, range(gold.length));
+  const checked = gold.length >= MIN_LABELS_TO_CALIBRATE ? await crossValidate(graph, training, onFit) : undefined;
+  const blend = checked?.blend ?? {
+    centreShare: gold.length > 0 ? 0.6 : 0.3,
+    calibrator: { temperature: 0.5, shift: 0 },
+  };
+  const { regression, centres } = await fitParts(graph, training, range(gold.length));
   const predictor = {
-    mean: landscape.mean,
+    mean: graph.mean,
     weights: regression.weights
       .toLists()
       .map((row, label) => row.map((weight, at) => blended(blend, weight, centres.weights.at(label, at)))),
-    intercepts: regression.intercepts.map(
-      (intercept, label) => blended(blend, intercept, centres.intercepts[label]) + (label === none ? blend.shift : 0),
+    intercepts: regression.intercepts.map((intercept, label) =>
+      blended(blend, intercept, centres.intercepts[label], placeOf(label, none)),
     ),
     calibrated: checked !== undefined,
     centreShare: blend.centreShare,

@@ -1,11 +1,11 @@
 import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import { discordant, mcNemar } from "../../numerics/paired.ts";
 import { mean, range } from "../../numerics/vectors.ts";
-import { MIN_VALIDATION_ROWS } from "../calibration/calibrator.ts";
+import { MIN_VALIDATION_ROWS } from "../calibration/groups.ts";
 import { ScoreTable } from "../calibration/decision.ts";
 import { outcomesOf } from "../calibration/outcomes.ts";
 import { eceAmong } from "../calibration/reliability.ts";
-import { fitScaling, UNSCALED } from "../calibration/scaling.ts";
+import { fitCalibrator, UNCALIBRATED, type Calibrator } from "../calibration/calibrator.ts";
 import { fitLogistic, logitsOf, type Linear } from "./logistic.ts";
 
 /** Choice questions. Options and gold are class indexes, and `soft` is the teacher's calibrated probability for each option. */
@@ -30,7 +30,7 @@ export interface StudentResult {
 }
 
 export interface Student extends Linear {
-  temperature: number;
+  calibrator: Calibrator;
   result: StudentResult;
 }
 
@@ -67,11 +67,11 @@ export async function trainStudents(
     const ownName = Matrix.float32(classes, classes).fill((row, label) => Number(row === label));
     const targets = parts.reduce((rows, part) => Matrix.stack(rows, targetsOf(train, classes, part)), ownName);
     const model = await fitLogistic(features, targets, classes, INVERSE_PENALTY, 1e-5);
-    const scaling =
+    const calibrator =
       validation.rows.length >= MIN_VALIDATION_ROWS
-        ? fitScaling([await scoresOf(model, validation)], false, 0.05)
-        : UNSCALED;
-    const outcomes = outcomesOf(await scoresOf(model, test), scaling);
+        ? fitCalibrator("temperature", [await scoresOf(model, validation)], 0.05)
+        : UNCALIBRATED;
+    const outcomes = outcomesOf(await scoresOf(model, test), calibrator);
     const { correct } = outcomes;
     const gold = (goldCorrect ??= correct);
     const [onlyThis, onlyGold] = discordant(correct, gold);
@@ -82,7 +82,7 @@ export async function trainStudents(
     };
     students.push({
       ...model,
-      temperature: scaling.temperature,
+      calibrator,
       result: { trainedOn, ...figures, onlyThis, onlyGold, p: mcNemar(onlyThis, onlyGold) },
     });
   }

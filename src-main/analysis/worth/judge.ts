@@ -65,9 +65,12 @@ export function judgeOf(
 
   const refit = (logits: Matrix32, correct: Float64Array) => {
     if (folds.some(({ length }) => length < MIN_ROWS_TO_FIT)) return { temperature: null, eceRefitted: null };
-    const temperatures = folds.map((fold) => fitTemperature(logits, gold, fold));
-    const { confidence } = answersOf(logits, (row) => temperatures[1 - halvings[0][row]]);
-    return { temperature: mean(temperatures), eceRefitted: eceAmong({ confidence, correct }, inScope) };
+    const calibrators = folds.map((fold) => fitTemperature(logits, gold, fold));
+    const { confidence } = answersOf(logits, (row) => calibrators[1 - halvings[0][row]]);
+    return {
+      temperature: mean(calibrators.map(({ temperature }) => temperature)),
+      eceRefitted: eceAmong({ confidence, correct }, inScope),
+    };
   };
 
   return (logits) => {

@@ -1,4 +1,4 @@
-import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
+import type { GroupReport } from "../../analysis/calibration/groups.ts";
 import { yesNoQuestion } from "../../analysis/calibration/questions.ts";
 import { SPLITS, type Split } from "../../common/splits.ts";
 import { counted } from "../../../src-shared/wording.ts";

@@ -1,5 +1,5 @@
 import type { Decision } from "../../analysis/calibration/decision.ts";
-import { calibratedProbabilities, type Scaling } from "../../analysis/calibration/scaling.ts";
+import { calibratedProbabilities, type Calibrator } from "../../analysis/calibration/calibrator.ts";
 import type { Fields } from "../tables/table.ts";
 
 export interface DatasetField {
@@ -62,10 +62,10 @@ export function datasetFields(withDescriptions: boolean): DatasetField[] {
   return FIELDS.filter(({ name }) => withDescriptions || name !== "option_descriptions");
 }
 
-export function calibratedFields({ logprobs }: Decision, scaling: Scaling): Fields {
+export function calibratedFields({ logprobs }: Decision, calibrator: Calibrator): Fields {
   return {
-    teacher_temperature: scaling.temperature,
-    teacher_shift: scaling.shift,
-    teacher_probs: calibratedProbabilities(logprobs, scaling),
+    teacher_temperature: calibrator.temperature,
+    teacher_shift: calibrator.shift,
+    teacher_probs: calibratedProbabilities(logprobs, calibrator),
   };
 }

@@ -1,4 +1,4 @@
-import type { GroupReport } from "../../analysis/calibration/calibrator.ts";
+import type { GroupReport } from "../../analysis/calibration/groups.ts";
 import type { Metric } from "../../analysis/calibration/metrics.ts";
 import { figure } from "../../../src-shared/wording.ts";
 import type { TextTable } from "../report.ts";

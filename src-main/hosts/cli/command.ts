@@ -3,7 +3,7 @@ import type { Context } from "../../api/handler.ts";
 import type { HandlerName, Input, Output } from "../../api/index.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { defaultWorkspace, userPath } from "../../common/paths.ts";
-import type { TaskName } from "../../workflows/tasks.ts";
+import type { TaskName } from "../../workflows/threads/tasks.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { printable, terminalReporter } from "./terminal.ts";
 
@@ -56,7 +56,7 @@ export function bind<Name extends HandlerName>(
   toText: (output: Output<Name>) => string,
 ): void {
   withSession(command, async ({ context, input, print }) => {
-    if (!name.endsWith(".list")) (await import("../../workflows/offload.ts")).warmThread(ONLY_TASKS[name]);
+    if (!name.endsWith(".list")) (await import("../../workflows/threads/pool.ts")).warmThread(ONLY_TASKS[name]);
     const { call } = await import("../../api/index.ts");
     const output = await call(name, input as Input<Name>, context);
     print(output, () => toText(output));

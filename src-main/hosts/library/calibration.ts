@@ -1,4 +1,4 @@
-import { Calibrator, type GroupReport } from "../../analysis/calibration/calibrator.ts";
+import { GroupCalibration, type GroupReport } from "../../analysis/calibration/groups.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 
@@ -7,7 +7,7 @@ export function calibrate(
   rows: Record<"validation" | "test", Decision[]>,
   seed: number = DEFAULTS.seed,
 ): GroupReport[] {
-  const calibrator = new Calibrator();
+  const calibration = new GroupCalibration();
   for (const split of ["validation", "test"] as const) {
     rows[split].forEach((row, index) => {
       const { options, logprobs, gold } = row;
@@ -20,8 +20,8 @@ export function calibrate(
         throw new RangeError(
           `${split}[${index}] needs a finite log-probability for each of two or more options, and the index of one as gold.`,
         );
-      calibrator.add(split, row);
+      calibration.add(split, row);
     });
   }
-  return calibrator.report(seed);
+  return calibration.report(seed);
 }

@@ -30,7 +30,7 @@ import {
   type Dataset,
 } from "../../store/datasets.ts";
 import { withWorkspace } from "../../store/workspace.ts";
-import { withHelpers } from "../offload.ts";
+import { withHelpers } from "../threads/helpers.ts";
 
 interface ImportRequest extends ReadingOptions {
   workspace: string;
@@ -38,20 +38,6 @@ interface ImportRequest extends ReadingOptions {
 }
 
 const LOT = { rows: 8_000, characters: 4e6 };
-
-export function storeRows({
-  workspace: path,
-  id,
-  first,
-  values,
-}: {
-  workspace: string;
-  id: number;
-  first: number;
-  values: FlatRows;
-}): Promise<void> {
-  return withWorkspace(path, (workspace) => addDatasetRows(workspace, id, first, values));
-}
 
 /** Copies a source's rows into the workspace, unless the same bytes were read the same way before. */
 export async function importDataset(request: ImportRequest, reporter: Reporter): Promise<Dataset> {

@@ -4,10 +4,11 @@ import { checkOutputFolder, type DatasetFormat } from "../../formats/decisions/w
 import type { Usage } from "../../scoring/scorer.ts";
 import { addProvenance, findRun } from "../../store/runs.ts";
 import type { SourceOptions } from "./build-plan.ts";
-import { chooseScorer, type ScorerOptions } from "../scorers/choose-scorer.ts";
-import { chooseEncoder } from "../scorers/embed.ts";
+import { chooseScorer } from "../scorers/choose-scorer.ts";
+import type { ScorerOptions } from "../scorers/chosen.ts";
+import { chooseEncoder } from "../scorers/choose-encoder.ts";
 import { runJob, type JobContext } from "../job.ts";
-import { offload } from "../offload.ts";
+import { offload } from "../threads/offload.ts";
 import type { RunCalibration } from "./run-calibration.ts";
 import { ownOrderOnce, scoreRun } from "../scorers/score-run.ts";
 

@@ -1,12 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import {
-  Calibrator,
-  scalingFinder,
-  type FittedGroup,
-  type GroupReport,
-} from "../../analysis/calibration/calibrator.ts";
+import { GroupCalibration, calibratorFinder, type GroupReport } from "../../analysis/calibration/groups.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
 import { bySplit, type Split } from "../../common/splits.ts";
@@ -14,9 +9,9 @@ import { datasetCard } from "../../formats/decisions/card.ts";
 import { calibratedFields, datasetFields } from "../../formats/decisions/fields.ts";
 import { findDatasetFiles, readDecisions } from "../../formats/decisions/read.ts";
 import { checkOutputFolder, writeDataset } from "../../formats/decisions/write.ts";
-import type { SplitFile } from "../../formats/split-folder.ts";
 import { sum } from "../../numerics/vectors.ts";
-import { withHelpers } from "../offload.ts";
+import { withHelpers } from "../threads/helpers.ts";
+import { fitValidation, readInto } from "./fit-validation.ts";
 
 export interface CalibrateRequest {
   folder: string;
@@ -26,37 +21,8 @@ export interface CalibrateRequest {
   seed: number;
 }
 
-interface Reading {
-  files: SplitFile[];
-  encoding: string | undefined;
-}
-
 /** Reading less than this is quicker than starting a thread to do it. */
 const BYTES_FOR_A_THREAD = 5e6;
-
-async function read({ files, encoding }: Reading, calibrator: Calibrator, reporter: Reporter): Promise<number> {
-  let done = 0;
-  for (const { path, split } of files) {
-    for await (const rows of readDecisions(path, encoding)) {
-      for (const { decision } of rows) calibrator.add(split, decision);
-      reporter.progress({
-        stage: `Reading the ${split} split`,
-        done: (done += rows.length),
-        total: null,
-        unit: "rows",
-      });
-    }
-  }
-  return done;
-}
-
-export async function fitValidation(
-  reading: Reading,
-  reporter: Reporter,
-): Promise<{ rows: number; groups: FittedGroup[] }> {
-  const calibrator = new Calibrator();
-  return { rows: await read(reading, calibrator, reporter), groups: calibrator.fitted() };
-}
 
 export async function calibrateFolder(
   request: CalibrateRequest,
@@ -64,7 +30,7 @@ export async function calibrateFolder(
 ): Promise<{ groups: GroupReport[] }> {
   const { folder, out, encoding, seed } = request;
   const files = await findDatasetFiles(folder);
-  const calibrator = new Calibrator();
+  const calibration = new GroupCalibration();
   const reading = bySplit((split) => ({ files: files.filter((file) => file.split === split), encoding }));
   const counts = await withHelpers(async (help) => {
     const isLarge = sum(reading.validation.files.map(({ path }) => statSync(path).size)) > BYTES_FOR_A_THREAD;
@@ -72,23 +38,26 @@ export async function calibrateFolder(
       ? help("fitValidation", reading.validation)
       : await fitValidation(reading.validation, reporter);
     // Training rows are neither fitted nor reported on, so they are read only to be written again.
-    const train = out === undefined ? 0 : await read(reading.train, calibrator, reporter);
-    const test = await read(reading.test, calibrator, reporter);
+    const train = out === undefined ? 0 : await readInto(reading.train, calibration, reporter);
+    const test = await readInto(reading.test, calibration, reporter);
     const { rows: validation, groups } = await fitting;
-    calibrator.adopt(groups);
+    calibration.adopt(groups);
     return { train, validation, test };
   });
   if (sum(Object.values(counts)) === 0) throw new InputError(`${folder} has no validation or test rows.`);
   const splits = bySplit((split) => ({ rows: counts[split], dropped: 0, cut: 0 }));
-  const groups = calibrator.report(seed);
+  const groups = calibration.report(seed);
   if (out === undefined) return { groups };
 
   await checkOutputFolder(out, [folder, ...files.map(({ path }) => path)]);
-  const scalingOf = scalingFinder(groups);
+  const calibratorOf = calibratorFinder(groups);
   async function* rows(split: Split) {
     for (const { path } of files.filter((file) => file.split === split)) {
       for await (const batch of readDecisions(path, encoding)) {
-        yield* batch.map(({ decision, fields }) => ({ ...fields, ...calibratedFields(decision, scalingOf(decision)) }));
+        yield* batch.map(({ decision, fields }) => ({
+          ...fields,
+          ...calibratedFields(decision, calibratorOf(decision)),
+        }));
       }
     }
   }

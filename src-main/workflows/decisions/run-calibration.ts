@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { Calibrator, scalingFinder, type GroupReport } from "../../analysis/calibration/calibrator.ts";
+import { GroupCalibration, calibratorFinder, type GroupReport } from "../../analysis/calibration/groups.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
@@ -54,7 +54,7 @@ function seedOf({ provenance }: Run): number {
 }
 
 function calibrate(workspace: Workspace, run: Run, reporter: Reporter): RunCalibration {
-  const calibrator = new Calibrator();
+  const calibration = new GroupCalibration();
   const splits = bySplit(() => ({ rows: 0, dropped: 0, cut: 0 }));
   for (const decision of decisionsOf(workspace, run)) {
     const counts = splits[decision.split];
@@ -62,7 +62,7 @@ function calibrate(workspace: Workspace, run: Run, reporter: Reporter): RunCalib
     counts[decision.dropped ? "dropped" : "rows"]++;
     if (decision.dropped) continue;
     if (decision.keptLength !== null) counts.cut++;
-    calibrator.add(decision.split, decision);
+    calibration.add(decision.split, decision);
   }
   const { scorer } = run.provenance;
   const { backends } = summariseScores(workspace, run.id);
@@ -70,7 +70,7 @@ function calibrate(workspace: Workspace, run: Run, reporter: Reporter): RunCalib
     model: scorer ? `${scorer.model} ${scorer.quant}` : null,
     backends,
     splits,
-    groups: calibrator.report(seedOf(run)),
+    groups: calibration.report(seedOf(run)),
   };
 }
 
@@ -124,7 +124,7 @@ export function exportDecisions(
     }
     const described = runRows(workspace, id).some(({ descriptions }) => descriptions !== undefined);
     const fields = datasetFields(described);
-    const scalingOf = scalingFinder(groups);
+    const calibratorOf = calibratorFinder(groups);
     const toFields = (decision: ScoredDecision) => {
       const { source, type, options, gold, logprobs, shown, keptLength, row } = decision;
       return {
@@ -137,7 +137,7 @@ export function exportDecisions(
         gold: options[gold],
         gold_index: gold,
         teacher_option_logprobs: logprobs,
-        ...calibratedFields(decision, scalingOf(decision)),
+        ...calibratedFields(decision, calibratorOf(decision)),
         teacher_letter_mass: letterMass(logprobs),
         display_perm: shown ?? [],
       };

@@ -1,6 +1,6 @@
-import { Calibrator, scalingFinder } from "../../analysis/calibration/calibrator.ts";
+import { GroupCalibration, calibratorFinder } from "../../analysis/calibration/groups.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
-import { calibratedProbabilities } from "../../analysis/calibration/scaling.ts";
+import { applyCalibrator, calibratedProbabilities } from "../../analysis/calibration/calibrator.ts";
 import { trainStudents, type Lesson, type Student, type StudentResult } from "../../analysis/classifier/student.ts";
 import { LabelSet, readableLabel } from "../../analysis/labels.ts";
 import type { Policy } from "../../analysis/policy/labelling.ts";
@@ -44,14 +44,14 @@ async function readChoices({
   folder,
   encoding,
   source,
-}: StudentRequest): Promise<{ bySource: Map<string, Row[]>; calibrator: Calibrator }> {
-  const [rows, calibrator] = [[] as Row[], new Calibrator()];
+}: StudentRequest): Promise<{ bySource: Map<string, Row[]>; calibration: GroupCalibration }> {
+  const [rows, calibration] = [[] as Row[], new GroupCalibration()];
   for (const { path, split } of await findDatasetFiles(folder)) {
     for await (const batch of readDecisions(path, encoding)) {
       for (const { decision, fields } of batch.filter(({ decision }) => decision.type === "choice")) {
         if (typeof fields.state !== "string")
           throw new InputError(`${path}: a student needs each row's text in "state", not ${quote(fields.state)}.`);
-        calibrator.add(split, decision);
+        calibration.add(split, decision);
         rows.push({ ...decision, split, text: fields.state });
       }
     }
@@ -64,7 +64,7 @@ async function readChoices({
     throw new InputError(
       `${folder} has no source${source ? ` ${quote(source)}` : ""} with choice rows in both its train and test splits. Build it with some of each.`,
     );
-  return { bySource: new Map(chosen), calibrator };
+  return { bySource: new Map(chosen), calibration };
 }
 
 async function policyOf(
@@ -75,11 +75,11 @@ async function policyOf(
   student: Student,
   vectors: Matrix32,
 ): Promise<Policy> {
-  const { weights, intercepts, temperature } = student;
+  const { weights, intercepts, calibrator } = student;
   const predictor = {
     mean: new Array<number>(weights.width).fill(0),
-    weights: weights.toLists().map((row) => row.map((weight) => weight / temperature)),
-    intercepts: intercepts.map((intercept) => intercept / temperature),
+    weights: weights.toLists().map((row) => row.map((weight) => applyCalibrator(calibrator, weight, 0))),
+    intercepts: intercepts.map((intercept, label) => applyCalibrator(calibrator, intercept, label)),
     // Its temperature was fitted among a few options at a time, not among all the classes.
     calibrated: false,
     centreShare: 0,
@@ -93,10 +93,10 @@ export async function compareStudents(
   request: StudentRequest,
   reporter: Reporter,
 ): Promise<{ sources: StudentComparison[] }> {
-  const { bySource, calibrator } = await readChoices(request);
+  const { bySource, calibration } = await readChoices(request);
   if (request.savePolicy && bySource.size > 1)
     throw new InputError(`A policy has one set of classes. Give --source one of ${quoteAll([...bySource.keys()])}.`);
-  const scalingOf = scalingFinder(calibrator.report(DEFAULTS.seed));
+  const calibratorOf = calibratorFinder(calibration.report(DEFAULTS.seed));
   return withWorkspace(request.workspace, async (workspace) => {
     const embed = (texts: string[]) => embedTexts(workspace, request.encoder, texts, reporter);
     const sources = await Array.fromAsync(bySource, async ([source, rows]) => {
@@ -105,7 +105,7 @@ export async function compareStudents(
         const own = rows.filter((row) => row.split === split);
         const questions = own.map((row) => {
           const options = row.options.map((name) => labels.indexOf(name) as number);
-          return { options, gold: options[row.gold], soft: calibratedProbabilities(row.logprobs, scalingOf(row)) };
+          return { options, gold: options[row.gold], soft: calibratedProbabilities(row.logprobs, calibratorOf(row)) };
         });
         return { vectors: await embed(own.map(({ text }) => text)), rows: questions };
       });

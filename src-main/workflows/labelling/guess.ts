@@ -1,5 +1,5 @@
 import { answersOf } from "../../analysis/classifier/answers.ts";
-import { landscapeOf, type Landscape } from "../../analysis/classifier/landscape.ts";
+import { neighbourGraphOf, type NeighbourGraph } from "../../analysis/classifier/neighbour-graph.ts";
 import { fitPredictor, predictLogits, type Fit, type Predictor } from "../../analysis/classifier/predictor.ts";
 import { classText, labelKey, LabelSet, saysOutOfScope } from "../../analysis/labels.ts";
 import type { Guesses, LabellingSettings, Policy } from "../../analysis/policy/labelling.ts";
@@ -37,7 +37,7 @@ export interface Classified extends Fit {
 
 const BLOCK = 4096;
 
-const [lastVectors, lastLandscape, lastFit] = [lastOf<Matrix32>(), lastOf<Landscape>(), lastOf<Fit>()];
+const [lastVectors, lastGraph, lastFit] = [lastOf<Matrix32>(), lastOf<NeighbourGraph>(), lastOf<Fit>()];
 
 /** From the options and the training labels alone: a check label may not even add a class. */
 function classesOf({ sheet, settings: { options = [] } }: GuessRequest, training: number[]): LabelSet {
@@ -83,10 +83,10 @@ async function fit(
     onFit();
     const names = await embedTexts(workspace, encoder, words, reporter);
     const named = names.pick(range(names.rows).filter((label) => isNamed[label]));
-    const landscape = await lastLandscape(digest(key, gold.length > 0), () =>
-      landscapeOf(vectors, sheet.present, named, gold.length > 0),
+    const graph = await lastGraph(digest(key, gold.length > 0), () =>
+      neighbourGraphOf(vectors, sheet.present, named, gold.length > 0),
     );
-    return fitPredictor(landscape, { names, isNamed, none, rows: vectors.pick(texts), gold }, onFit);
+    return fitPredictor(graph, { names, isNamed, none, rows: vectors.pick(texts), gold }, onFit);
   });
 }
 

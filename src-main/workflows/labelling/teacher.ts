@@ -15,7 +15,7 @@ import { saveStep } from "../../store/labellings.ts";
 import { planRun, runRows } from "../../store/run-rows.ts";
 import { findRun, listRuns, type Run } from "../../store/runs.ts";
 import { atomically, withWorkspace } from "../../store/workspace.ts";
-import type { ChosenScorer } from "../scorers/choose-scorer.ts";
+import type { ChosenScorer } from "../scorers/chosen.ts";
 import type { ChosenEncoder } from "../scorers/embed.ts";
 import { asWritten, classify, type Classified } from "./guess.ts";
 import { openLabelling, type Opened } from "./open.ts";

@@ -15,7 +15,7 @@ import { range } from "../../numerics/vectors.ts";
 import { runRows } from "../../store/run-rows.ts";
 import { designOf, getRun } from "../../store/runs.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { withHelpers } from "../offload.ts";
+import { withHelpers } from "../threads/helpers.ts";
 
 /** Where the scores to estimate on and to apply to are: at a path prefix, or in a stored run. */
 export interface OrderSources extends OrderFlags {
@@ -112,15 +112,6 @@ async function ordersOf(sources: OrderSources, reporter: Reporter): Promise<Orde
 /** SQLite is loaded only for a stored run, which keeps small commands on files quick. */
 async function inWorkspace<T>({ workspace }: OrderSources, read: (workspace: Workspace) => T): Promise<T> {
   return (await import("../../store/workspace.ts")).withWorkspace(workspace, read);
-}
-
-/** As plain data, which can cross threads. */
-export async function readScores(
-  { prefix, orders }: { prefix: string; orders: Order[] },
-  reporter: Reporter,
-): Promise<{ values: Float64Array } & Pick<OrderScores, "gold" | "knownNames">> {
-  const { scores, gold, knownNames } = await readScoreFiles(prefix, orders, reporter);
-  return { values: scores.values, gold, knownNames };
 }
 
 /** Reading less than this is quicker than starting a thread to do it. */

@@ -1,6 +1,4 @@
-import { applyMixture, type MixtureScores } from "../../analysis/mixture/apply.ts";
-import { fitMixture, type FitSettings, type FitStage } from "../../analysis/mixture/fit.ts";
-import type { Columns, Mixture } from "../../analysis/mixture/mixture.ts";
+import type { FitStage } from "../../analysis/mixture/fit.ts";
 import { fittingInputs, parametersOf, type OrderParameters } from "../../analysis/orders/estimate.ts";
 import type { OrderScores } from "../../analysis/orders/order-scores.ts";
 import { applications, predict, type Predictions } from "../../analysis/orders/predict.ts";
@@ -10,7 +8,8 @@ import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
 import { range } from "../../numerics/vectors.ts";
 import { threadLimit } from "../../numerics/threads.ts";
-import { withHelpers, type Help } from "../offload.ts";
+import { withHelpers, type Help } from "../threads/helpers.ts";
+import { applyMixtures, fitMixtures } from "./mixture-parts.ts";
 
 export interface MixtureOptions {
   scenario: Scenario;
@@ -29,27 +28,6 @@ export interface Estimate {
 
 /** With fewer scores than this, a thread costs more than it saves. */
 const SCORES_PER_THREAD = 50_000;
-
-export function fitMixtures(
-  parts: { input: Columns; optionCount: number; settings: FitSettings }[],
-  reporter: Reporter,
-): { mixture: Mixture; stages: FitStage[] }[] {
-  return parts.map(({ input, optionCount, settings }, index) =>
-    fitMixture(input, optionCount, settings, () =>
-      reporter.progress({
-        stage: "Fitting the mixture",
-        done: 0,
-        total: null,
-        unit: "rows",
-        share: index / parts.length,
-      }),
-    ),
-  );
-}
-
-export function applyMixtures(parts: ReturnType<typeof applications>): MixtureScores[] {
-  return parts.map(({ mixture, input }) => applyMixture(mixture, input));
-}
 
 /** Shares the parts out between this thread and as many helpers as the data is worth. */
 async function acrossCores<Part, Result>(

@@ -1,5 +1,5 @@
 import { binOf } from "../../analysis/calibration/reliability.ts";
-import { scaledLogprobs, UNSCALED, type Scaling } from "../../analysis/calibration/scaling.ts";
+import { calibratedLogprobs, UNCALIBRATED, type Calibrator } from "../../analysis/calibration/calibrator.ts";
 import { argMax } from "../../numerics/vectors.ts";
 import { runRows } from "../../store/run-rows.ts";
 import { getRun } from "../../store/runs.ts";
@@ -17,8 +17,8 @@ export interface AnswerFilter {
   isWrong?: boolean;
   /** A tenth of confidence. */
   bin?: number;
-  /** The test rows of one calibration group, under its scaling. */
-  group?: Scaling & { source: string; type: string };
+  /** The test rows of one calibration group, under its calibrator. */
+  group?: Calibrator & { source: string; type: string };
   /** The answers of a study's classifier of this size, in place of the run's own. */
   classifier?: { studyId: number; size: number };
 }
@@ -57,7 +57,7 @@ export function answerRows(request: {
       const { position, text, gold, options, wordings = options, source, type, split } = row;
       if (!row.scores[0] || isDropped(run, row.scores[0].logprobs)) return [];
       if (group && (source !== group.source || type !== group.type || split !== "test" || gold === null)) return [];
-      const logprobs = scaledLogprobs(meanScores(row), group ?? UNSCALED);
+      const logprobs = calibratedLogprobs(meanScores(row), group ?? UNCALIBRATED);
       const answer = other?.picks[position] ?? argMax(logprobs);
       const probability = other?.confidence[position] ?? Math.exp(logprobs[answer]);
       const facts = { gold, answer, inScope: gold !== null, isWrong: gold !== answer, bin: binOf(probability) };

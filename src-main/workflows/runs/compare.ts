@@ -1,7 +1,7 @@
 import { measuresOf, pairedMeasures } from "../../analysis/calibration/compare.ts";
 import { ScoreTable } from "../../analysis/calibration/decision.ts";
 import { outcomesOf, type Outcomes } from "../../analysis/calibration/outcomes.ts";
-import { UNSCALED } from "../../analysis/calibration/scaling.ts";
+import { UNCALIBRATED } from "../../analysis/calibration/calibrator.ts";
 import { labelKey } from "../../analysis/labels.ts";
 import { digest } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
@@ -58,7 +58,7 @@ function commonRows(workspace: Workspace, ids: number[]): { positions: number[];
   return runs.map((run) => {
     const [table, rows] = [new ScoreTable(), common.map((key) => run.get(key) as Scored)];
     for (const row of rows) table.add(row);
-    return { positions: rows.map(({ position }) => position), outcomes: outcomesOf(table, UNSCALED) };
+    return { positions: rows.map(({ position }) => position), outcomes: outcomesOf(table, UNCALIBRATED) };
   });
 }
 

@@ -1,14 +1,10 @@
-import { basename, isAbsolute, join } from "node:path";
-import { digest } from "../../common/digest.ts";
-import type { Monitor, Reporter } from "../../common/progress.ts";
-import { settingsFolder } from "../../models/encoder-files.ts";
-import { readEncoderSettings, type EncoderSettings } from "../../models/encoder-settings.ts";
+import type { Reporter } from "../../common/progress.ts";
+import type { EncoderSettings } from "../../models/encoder-settings.ts";
 import type { LocalModel } from "../../models/library.ts";
 import { Matrix, type Matrix32 } from "../../numerics/matrix.ts";
 import type { Encoder } from "../../scoring/encoder.ts";
 import { addEmbeddings, clearEmbeddings, embeddingFinder } from "../../store/embeddings.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { digestOfModel, obtainEncoder } from "./obtain-model.ts";
 
 /** An encoder that is on disk and identified, but not yet loaded. */
 export interface ChosenEncoder {
@@ -22,23 +18,6 @@ export interface ChosenEncoder {
 
 /** Texts are tokenized, embedded and saved this many characters at a time. */
 const CHARACTERS_IN_HAND = 400_000;
-
-export async function chooseEncoder(workspace: Workspace, given: string, monitor: Monitor): Promise<ChosenEncoder> {
-  const local = await obtainEncoder(given, monitor);
-  const settings = await readEncoderSettings(local);
-  if (!settings.pooling) monitor.note(`${local.name} does not say how it pools, so its tokens' mean is taken.`);
-  const sha256 = await digestOfModel(
-    workspace,
-    [local.path, join(settingsFolder(local.path), "tokenizer.json")],
-    monitor,
-  );
-  return {
-    name: isAbsolute(local.name) ? basename(local.name) : local.name,
-    local,
-    settings,
-    key: digest(sha256, settings),
-  };
-}
 
 let latest: { key: string; encoder: Encoder } | undefined;
 

@@ -4,7 +4,8 @@ import { listInPlace, listModels, type LocalModel } from "../../models/library.t
 import { backendLabel, defaultTeacher, describeBackend } from "../../scoring/backend.ts";
 import { fitOf, type Fit } from "../../scoring/load-teacher.ts";
 import { runJob, type JobContext } from "../job.ts";
-import { obtainModel, type ModelChoice } from "./obtain-model.ts";
+import { obtainModel } from "./obtain-model.ts";
+import type { ModelChoice } from "./chosen.ts";
 
 export interface Shelf {
   backend: string;

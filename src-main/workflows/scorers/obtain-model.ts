@@ -26,12 +26,8 @@ import { isServerAddress, locateModel, type ModelPlace } from "../../models/mode
 import { defaultTeacher, describeBackend } from "../../scoring/backend.ts";
 import { remember } from "../../store/memos.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { offload } from "../offload.ts";
-
-export interface ModelChoice {
-  model?: string;
-  quant?: string;
-}
+import { offload } from "../threads/offload.ts";
+import type { ModelChoice } from "./chosen.ts";
 
 const DESCRIBING_FILES = ["config.json", WEIGHT_INDEX, ...TOKENIZER_FILES];
 

@@ -16,7 +16,7 @@ import { readRunRows, runPages, type RunRow, type ScoredRow } from "../../store/
 import { addUsage, finishRun, type Provenance, type Run } from "../../store/runs.ts";
 import { addScores, scoreFinder } from "../../store/scores.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { ChosenScorer } from "./choose-scorer.ts";
+import type { ChosenScorer } from "./chosen.ts";
 
 export interface Showing {
   order: number;

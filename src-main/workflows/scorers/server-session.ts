@@ -12,7 +12,7 @@ import type { WrittenQuestion, Scorer } from "../../scoring/scorer.ts";
 import { styledScorer } from "../../scoring/styled-scorer.ts";
 import { remember } from "../../store/memos.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { ChosenReader, ChosenScorer, ScorerOptions } from "./choose-scorer.ts";
+import type { ChosenReader, ChosenScorer, ScorerOptions } from "./chosen.ts";
 
 /** No option is clearly right, so two models are unlikely to agree on all of them. */
 const TELLING_QUESTIONS = [

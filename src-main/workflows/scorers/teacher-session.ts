@@ -9,7 +9,7 @@ import { describeBackend } from "../../scoring/backend.ts";
 import { checkFits, loadTeacher } from "../../scoring/load-teacher.ts";
 import type { Teacher } from "../../scoring/teacher.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { ChosenReader, ScorerOptions } from "./choose-scorer.ts";
+import type { ChosenReader, ScorerOptions } from "./chosen.ts";
 import { digestOfModel, obtainTeacher } from "./obtain-model.ts";
 
 /** One model at a time in a process, in the order of asking: two would fight over the same cores and memory. */

@@ -8,7 +8,7 @@ import { Matrix } from "../../numerics/matrix.ts";
 import { softmax } from "../../numerics/softmax.ts";
 import { Encoder, MAX_TEXT_LENGTH } from "../../scoring/encoder.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { chooseEncoder } from "../scorers/embed.ts";
+import { chooseEncoder } from "../scorers/choose-encoder.ts";
 import { asWritten } from "../labelling/guess.ts";
 import { checkEncoder } from "../labelling/policies.ts";
 import { batcher } from "./batcher.ts";

@@ -1,5 +1,5 @@
-import { Calibrator } from "../../analysis/calibration/calibrator.ts";
-import type { Scaling } from "../../analysis/calibration/scaling.ts";
+import { GroupCalibration } from "../../analysis/calibration/groups.ts";
+import type { Calibrator } from "../../analysis/calibration/calibrator.ts";
 import { labelKey } from "../../analysis/labels.ts";
 import type { Example } from "../../scoring/scorer.ts";
 import { runRows, type RunRow } from "../../store/run-rows.ts";
@@ -16,14 +16,14 @@ export interface AskedBefore extends Pick<RunRow, "source" | "type" | "instructi
   mostOptions?: number;
   examples?: Example[];
   /** Only where the served model made the run. It holds under this prompt alone. */
-  calibration?: { scaling: Scaling; prompt: PromptRecord };
+  calibration?: { calibrator: Calibrator; prompt: PromptRecord };
 }
 
 function questionsOf(workspace: Workspace, run: Run, sha256: string): AskedBefore[] {
   const { scorer, prompt, examples } = run.provenance;
   const mayCalibrate = scorer?.sha256 === sha256 && prompt && run.finishedAt && run.kind !== "orders";
   if (!mayCalibrate && !examples) return [];
-  const calibrator = new Calibrator();
+  const calibration = new GroupCalibration();
   const questions = new Map<string, AskedBefore>();
   for (const row of runRows(workspace, run.id).take(mayCalibrate ? Infinity : 1)) {
     const {
@@ -53,13 +53,13 @@ function questionsOf(workspace: Workspace, run: Run, sha256: string): AskedBefor
     if (run.kind === "decisions") question.mostOptions = Math.max(question.mostOptions ?? 0, options.length);
     options.forEach((option, index) => question.descriptions.set(labelKey(option), row.descriptions?.[index] ?? ""));
     if (mayCalibrate && row.split === "validation" && score && gold !== null && !isDropped(run, score.logprobs))
-      calibrator.add("validation", { source, type, options, gold, logprobs: score.logprobs });
+      calibration.add("validation", { source, type, options, gold, logprobs: score.logprobs });
   }
-  const groups = calibrator.report(0).filter(({ fit }) => fit !== "none");
+  const groups = calibration.report(0).filter(({ fit }) => fit !== "none");
   return [...questions.values()].flatMap((question) => {
     const group = groups.find(({ source, type }) => source === question.source && type === question.type);
     if (!group || !prompt) return examples ? question : [];
-    return { ...question, calibration: { scaling: { temperature: group.temperature, shift: group.shift }, prompt } };
+    return { ...question, calibration: { calibrator: { temperature: group.temperature, shift: group.shift }, prompt } };
   });
 }
 

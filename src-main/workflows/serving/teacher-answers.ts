@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { calibratedProbabilities, UNSCALED } from "../../analysis/calibration/scaling.ts";
+import { calibratedProbabilities, UNCALIBRATED } from "../../analysis/calibration/calibrator.ts";
 import { labelKey, readableLabel } from "../../analysis/labels.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
@@ -162,7 +162,7 @@ export class TeacherAnswers<Written extends WrittenQuestion> {
       mean(orders.map(({ shown }, order) => answers[order][shown.indexOf(option)])),
     );
     return {
-      probabilities: calibratedProbabilities(pooled, saved?.calibration?.scaling ?? UNSCALED),
+      probabilities: calibratedProbabilities(pooled, saved?.calibration?.calibrator ?? UNCALIBRATED),
       source: saved ? `run:${saved.runId}` : this.#name,
       calibrated: saved?.calibration !== undefined,
       truncated: prompts.some(({ keptLength }) => keptLength !== null),

@@ -14,7 +14,7 @@ import type { Example } from "../../scoring/scorer.ts";
 import { planRun, type NewRow } from "../../store/run-rows.ts";
 import { findRun, type NewRun, type Provenance, type Run } from "../../store/runs.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import type { ChosenScorer } from "../scorers/choose-scorer.ts";
+import type { ChosenScorer } from "../scorers/chosen.ts";
 import type { ChosenEncoder } from "../scorers/embed.ts";
 import { classRanker } from "../scorers/rank-classes.ts";
 import { importRun } from "../runs/stored.ts";

@@ -5,10 +5,11 @@ import { checkNotInputs } from "../../formats/whole-files.ts";
 import { studyReport } from "../../formats/worth/report.ts";
 import { isServerAddress } from "../../models/model-name.ts";
 import type { Readout } from "../../scoring/scorer.ts";
-import { chooseScorer, type ScorerOptions } from "../scorers/choose-scorer.ts";
-import { chooseEncoder } from "../scorers/embed.ts";
+import { chooseScorer } from "../scorers/choose-scorer.ts";
+import type { ScorerOptions } from "../scorers/chosen.ts";
+import { chooseEncoder } from "../scorers/choose-encoder.ts";
 import { runJob, type JobContext } from "../job.ts";
-import { offload } from "../offload.ts";
+import { offload } from "../threads/offload.ts";
 import { ownOrderOnce, scoreRun } from "../scorers/score-run.ts";
 import type { StudySource } from "./rows.ts";
 

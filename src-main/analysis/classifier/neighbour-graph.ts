@@ -5,7 +5,7 @@ import { softmaxRows } from "../../numerics/softmax.ts";
 import { addScaled, range, toUnitLength, type Vector } from "../../numerics/vectors.ts";
 
 /** What a file's texts say with no labels: where they lie, and which lie together. */
-export interface Landscape {
+export interface NeighbourGraph {
   mean: number[];
   /** A random sample of the texts, around that mean. */
   points: Matrix32;
@@ -56,12 +56,12 @@ function fewLargest(scores: Float32Array, count: number): number[] {
 }
 
 /** `rows` are the vectors to use, in an order that does not depend on the file's. */
-export async function landscapeOf(
+export async function neighbourGraphOf(
   vectors: Matrix32,
   rows: number[],
   names: Matrix32,
   hasLabels = true,
-): Promise<Landscape> {
+): Promise<NeighbourGraph> {
   const sample = vectors.pick(
     randomOrder(rows.length, createRandom("landscape"))
       .take(MAX_POINTS[hasLabels ? "labelled" : "unlabelled"])

@@ -1,17 +1,12 @@
 import { enableCompileCache } from "node:module";
 import { parentPort, workerData } from "node:worker_threads";
-import { CancelledError, toFailure, type Failure } from "../common/errors.ts";
-import type { Progress, Reporter } from "../common/progress.ts";
-import { TASKS, type TaskName } from "./tasks.ts";
+import { CancelledError, toFailure } from "../../common/errors.ts";
+import type { Reporter } from "../../common/progress.ts";
+import { HELPER_TASKS } from "./helper-tasks.ts";
+import type { TaskMessage, TaskRequest } from "./messages.ts";
+import { TASKS } from "./tasks.ts";
 
-export interface TaskRequest {
-  name: TaskName;
-  input: unknown;
-  /** Shared memory, since a busy thread reads no messages. */
-  cancelled: Int32Array;
-}
-
-export type TaskMessage = { progress: Progress } | { note: string } | { output: unknown } | { failure: Failure };
+const LOADERS: Record<string, () => Promise<unknown>> = { ...TASKS, ...HELPER_TASKS };
 
 const REPORT_MILLISECONDS = 100;
 
@@ -32,7 +27,7 @@ async function runTask({ name, input, cancelled }: TaskRequest): Promise<void> {
     },
   };
   try {
-    const task = (await TASKS[name]()) as (input: unknown, reporter: Reporter) => unknown;
+    const task = (await LOADERS[name]()) as (input: unknown, reporter: Reporter) => unknown;
     send({ output: await task(input, reporter) });
   } catch (error) {
     send({ failure: toFailure(error) });
@@ -40,6 +35,6 @@ async function runTask({ name, input, cancelled }: TaskRequest): Promise<void> {
 }
 
 // A failure will show when the task is run.
-if (workerData) TASKS[workerData as TaskName]().catch(() => undefined);
+if (workerData) LOADERS[workerData as string]().catch(() => undefined);
 
 parentPort?.on("message", (request: TaskRequest) => void runTask(request));
