@@ -11,7 +11,7 @@ const LABELLED = 1500;
 async function answerTimes(workspace: string): Promise<string> {
   const stop = new AbortController();
   const { url } = await serveWorkbench(workspace, 0, stop.signal);
-  await callAt(url, "labellings.advance", { id: 1, train: true });
+  await callAt(url, "labellings.advance", { id: 1, train: "both" });
   let { row } = await callAt(url, "review.next", { id: 1, mode: "both" });
   const times = [];
   let step: Promise<number> | undefined;
@@ -20,12 +20,12 @@ async function answerTimes(workspace: string): Promise<string> {
     ({ row } = await callAt(url, "review.answer", {
       id: 1,
       mode: "both",
-      text: row.text,
+      position: row.position,
       purpose: row.purpose,
       label: row.suggestions.at(0)?.[0] ?? "?",
     }));
     times.push(performance.now() - started);
-    step ??= callAt(url, "labellings.advance", { id: 1, train: true }).then(
+    step ??= callAt(url, "labellings.advance", { id: 1, train: "both" }).then(
       () => ((isFitting = false), performance.now() - started),
     );
     await new Promise((resolve) => setTimeout(resolve, 100));

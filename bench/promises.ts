@@ -1,136 +1,86 @@
-import type { Evidence } from "../src-main/analysis/policy/forecast.ts";
-import { planLook } from "../src-main/analysis/policy/look.ts";
-import { Tiers } from "../src-main/analysis/policy/tiers.ts";
-import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { figure, percent } from "../src-shared/wording.ts";
-import { createRandom, randomOrder, shuffled } from "../src-main/numerics/random.ts";
-import { mean, range, sum } from "../src-main/numerics/vectors.ts";
-import { trainingEvidence } from "../src-main/workflows/labelling/certify.ts";
+import type { Evidence } from "../src-main/analysis/audit/forecast.ts";
+import { createRandom, shuffled } from "../src-main/numerics/random.ts";
+import { mean, range } from "../src-main/numerics/vectors.ts";
 import type { Finding } from "./measure.ts";
-import { Task, TASKS } from "./tasks.ts";
+import { simulateAudits, type Course, type SimulatedRun, type World } from "./simulated-audit.ts";
+import { Task, TASKS, type Fitted } from "./tasks.ts";
 
 const RUNS = 2000;
 const CLASSIFIERS = 4;
-const LOOKS = [400, 800, 1600];
-const { target, delta } = DEFAULTS;
+/** The training labels that a person adds after each failed test, as a multiple of the first. */
+const GROWTH = [1, 1.25, 1.6, 2];
 
-interface Outcome {
-  isFalse: boolean;
-  /** Of the pool's unchecked rows. */
-  accepted: number;
-  deltaSpent: number;
+const summary = (runs: SimulatedRun[]) =>
+  `${percent(mean(runs.map(({ isFalse }) => Number(isFalse))), 1)} / ${figure(mean(runs.map(({ accepted }) => accepted)), 2)}`;
+
+async function stageOf(
+  task: Task,
+  fitted: Fitted,
+  rows: number[],
+  picked: number[] = [],
+): Promise<World["stages"][number]> {
+  return { ...(await task.judge(fitted, rows)), evidence: fitted.evidence, trainingLabels: fitted.labels, picked };
 }
 
-const at = ({ confidence, wrong }: Evidence, rows: number[]): Evidence => ({
-  confidence: rows.map((row) => confidence[row]),
-  wrong: rows.map((row) => wrong[row]),
-});
-
-/** Gives a function that takes one look at these check rows, and judges its promise by the truth. */
-function looker(
-  pool: Evidence,
-  checkRows: number,
-  evidence: Evidence | undefined,
-  deltaLeft = delta,
-): (checks: number[]) => Outcome {
-  const take = planLook(new Tiers(pool.confidence), checkRows, {
-    target,
-    deltaLeft,
-    isFirst: deltaLeft === delta,
-    evidence,
+/** The same world with only these of its rows, which may repeat. */
+function among({ stages }: World, rows: number[]): World {
+  const at = ({ confidence, wrong }: Evidence) => ({
+    confidence: rows.map((row) => confidence[row]),
+    wrong: rows.map((row) => wrong[row]),
   });
-  return (checks) => {
-    const checked = at(pool, checks);
-    const { threshold, deltaSpent } = take(checked);
-    const above = ({ confidence, wrong }: Evidence) => {
-      const kept = wrong.filter((_, row) => confidence[row] >= (threshold ?? Infinity));
-      return [kept.length, kept.filter(Boolean).length];
-    };
-    const [[rows, errors], [seen, found]] = [above(pool), above(checked)];
-    return {
-      isFalse: errors - found > (1 - target) * (rows - seen) + 1e-9,
-      accepted: (rows - seen) / (pool.wrong.length - checkRows),
-      deltaSpent,
-    };
-  };
+  return { textOf: rows, stages: stages.map((stage) => ({ ...stage, ...at(stage) })) };
 }
 
-function simulate(pool: Evidence, checkRows: number, evidence: Evidence | undefined, runs: number): Outcome[] {
-  const look = looker(pool, checkRows, evidence);
-  const random = createRandom(checkRows, sum(pool.confidence));
-  return range(runs).map(() => look(randomOrder(pool.wrong.length, random).take(checkRows).toArray()));
-}
-
-const summary = (outcomes: Pick<Outcome, "isFalse" | "accepted">[]) =>
-  `${percent(mean(outcomes.map(({ isFalse }) => Number(isFalse))), 1)} / ${figure(mean(outcomes.map(({ accepted }) => accepted)), 2)}`;
-
-async function oneLook(name: string, task: Task): Promise<Finding[]> {
-  const [ofTrain, ofTest] = [await task.graph(task.train), await task.graph(task.test)];
-  const fits = await Array.fromAsync(range(CLASSIFIERS), async (draw) => {
-    const rest = shuffled(task.train, createRandom("promises", draw));
-    const rows = rest.splice(0, 10 * task.classes);
-    const [fitted, forTest] = [await task.fit(ofTrain, rows), await task.fit(ofTest, rows)];
-    return {
-      train: { pool: await task.judge(fitted, rest), evidence: trainingEvidence(fitted) },
-      test: { pool: await task.judge(forTest, task.test), evidence: trainingEvidence(forTest) },
-    };
-  });
-  const cell = (split: "train" | "test", checkRows: number, change = (pool: Evidence) => pool) =>
-    summary(
-      fits.flatMap((fit) => simulate(change(fit[split].pool), checkRows, fit[split].evidence, RUNS / CLASSIFIERS)),
+async function fromRandomLabels(name: string, task: Task): Promise<Finding[]> {
+  const graph = await task.graph(task.train);
+  const worlds = await Array.fromAsync(range(CLASSIFIERS), async (seed): Promise<World> => {
+    const pool = shuffled(task.train, createRandom("promises", seed));
+    const training = pool.splice(0, 10 * task.classes * GROWTH[GROWTH.length - 1]);
+    const stages = await Array.fromAsync(GROWTH, async (growth) =>
+      stageOf(task, await task.fit(graph, training.slice(0, Math.ceil(10 * task.classes * growth))), pool),
     );
+    return { textOf: range(pool.length), stages };
+  });
+  const cell = (course: Course, change = (world: World) => world) =>
+    summary(worlds.flatMap((world) => simulateAudits(change(world), course, RUNS / CLASSIFIERS)));
   const random = createRandom("copies");
-  const copies = (pool: Evidence) =>
-    at(
-      pool,
-      range(10_000).map(() => Math.floor(2000 * random.float() ** 3)),
-    );
+  const repeats = range(10_000).map(() => Math.floor(2000 * random.float() ** 3));
   return [
-    ...(["train", "test"] as const).map((split): Finding => [
-      `${name}, ${split} split, at 200, 500 and 1,000 check rows`,
-      [200, 500, 1000].map((checkRows) => cell(split, checkRows)).join(", "),
-    ]),
-    [`${name}, 300 rows left after 500 are checked`, cell("train", 500, (pool) => at(pool, range(800)))],
-    [`${name}, 10,000 rows that repeat 2,000 texts`, cell("train", 500, copies)],
+    [`${name}, as the audit sizes itself`, cell({})],
+    [`${name}, from 200, 500 and 1,000 check rows`, [200, 500, 1000].map((check) => cell({ check })).join(", ")],
+    [`${name}, 300 rows left after 500 are checked`, cell({ check: 500 }, (world) => among(world, range(800)))],
+    [`${name}, 10,000 rows that repeat 2,000 texts`, cell({}, (world) => among(world, repeats))],
+    [`${name}, the surest tenth of the accepted rows labelled, three times`, cell({ handLabelled: [0.1, 0.1, 0.1] })],
   ];
 }
 
-/** Training picks never see the draw, so one course of training serves every run. */
+/** Training picks never see the sample, so one course of training serves every run. */
 async function reviewLoop(name: string, task: Task): Promise<Finding[]> {
-  const stops = [...new Set([5 * task.classes, ...LOOKS])].sort((first, second) => first - second);
-  const stages = await Array.fromAsync(task.loop(stops));
-  const { wrong } = await task.judge(stages[stops.indexOf(5 * task.classes)].fitted, task.test);
-  let deltaLeft = delta;
-  const looks = await Array.fromAsync(LOOKS, async (checkRows) => {
-    const { fitted, pool } = stages[stops.indexOf(checkRows)];
-    const look = looker(await task.judge(fitted, pool), checkRows, trainingEvidence(fitted), deltaLeft);
-    deltaLeft -= look(range(checkRows)).deltaSpent;
-    const places = new Map(pool.map((row, place) => [row, place]));
-    return (order: number[]) => look(order.flatMap((row) => places.get(row) ?? []).slice(0, checkRows));
-  });
-  const runs = range(RUNS).map((run) => {
-    const order = randomOrder(task.train.length, createRandom("loop", run))
-      .take(2500)
-      .map((place) => task.train[place])
-      .toArray();
-    return looks.map((look) => look(order));
-  });
-  const byThen = (count: number) =>
-    summary(
-      runs
-        .map((run) => run.slice(0, count))
-        .map((taken) => ({
-          isFalse: taken.some(({ isFalse }) => isFalse),
-          accepted: Math.max(...taken.map(({ accepted }) => accepted)),
-        })),
-    );
+  const stops = [...new Set([5 * task.classes, 400, 800, 1600])].sort((first, second) => first - second);
+  const fits = await Array.fromAsync(task.loop(stops));
+  const { wrong } = await task.judge(fits[stops.indexOf(5 * task.classes)].fitted, task.test);
+  const places = new Map(task.train.map((row, place) => [row, place]));
+  const stages = await Array.fromAsync(
+    fits.filter(({ picked }) => picked.length >= 400),
+    ({ fitted, picked }) =>
+      stageOf(
+        task,
+        fitted,
+        task.train,
+        picked.map((row) => places.get(row) as number),
+      ),
+  );
   return [
-    [`${name}, the loop, by its looks at ${LOOKS.join(", ")}`, LOOKS.map((_, look) => byThen(look + 1)).join(", ")],
+    [
+      `${name}, the review loop, with two larger tests asked for`,
+      summary(simulateAudits({ textOf: range(task.train.length), stages }, { goesOn: 2 }, RUNS)),
+    ],
     [`${name}, the loop's test accuracy at 5 × classes labels`, figure(1 - mean(wrong.map(Number)))],
   ];
 }
 
-/** Cells are (runs that ever make a false promise) / (share accepted). */
+/** Cells are (runs that ever make a false promise) / (share accepted in the end). */
 export async function promises(): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const name of TASKS) {
@@ -143,15 +93,18 @@ export async function promises(): Promise<Finding[]> {
       `${name}, test accuracy with no labels, from the train texts and from its own`,
       unlabelled.join(", "),
     ]);
-    findings.push(...(await oneLook(name, task)), ...(await reviewLoop(name, task)));
+    findings.push(...(await fromRandomLabels(name, task)), ...(await reviewLoop(name, task)));
   }
-  // Every 19th row is wrong, though all claim to be sure, and no training row shows it.
-  const flat = {
+  // Every 19th row is wrong, though all claim to be sure, and no training row shows it. Each retry has other errors.
+  const stages = GROWTH.map((growth, retry) => ({
     confidence: range(10_000).map((row) => 0.97 + 0.03 * (row / 10_000)),
-    wrong: range(10_000).map((row) => row % 19 === 0),
-  };
-  const cells = [200, 500, 1000].map((checkRows) =>
-    summary(simulate(flat, checkRows, { confidence: [], wrong: [] }, RUNS)),
+    wrong: range(10_000).map((row) => row % 19 === retry),
+    evidence: { confidence: [], wrong: [] },
+    trainingLabels: 100 * growth,
+    picked: [],
+  }));
+  const cells = [200, 500, 1000].map((check) =>
+    summary(simulateAudits({ textOf: range(10_000), stages }, { check }, RUNS)),
   );
-  return [...findings, ["5.26% wrong at every confidence, at 200, 500 and 1,000", cells.join(", ")]];
+  return [...findings, ["5.26% wrong at every confidence, from 200, 500 and 1,000", cells.join(", ")]];
 }

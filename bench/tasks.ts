@@ -4,7 +4,7 @@ import { batchSize, informativeRows } from "../src-main/analysis/classifier/info
 import { neighbourGraphOf, type NeighbourGraph } from "../src-main/analysis/classifier/neighbour-graph.ts";
 import { fitPredictor, predictLogits, type Fit } from "../src-main/analysis/classifier/predictor.ts";
 import { LabelSet, readableLabel } from "../src-main/analysis/labels.ts";
-import type { Evidence } from "../src-main/analysis/policy/forecast.ts";
+import type { Evidence } from "../src-main/analysis/audit/forecast.ts";
 import { DEFAULTS } from "../src-main/common/defaults.ts";
 import { SILENT } from "../src-main/common/progress.ts";
 import { findSource, readLabelledTexts } from "../src-main/formats/labelled-texts.ts";
@@ -17,7 +17,7 @@ import { scratch } from "./measure.ts";
 
 export const TASKS = ["clinc150", "banking77", "massive_en", "twitter_financial_topic"];
 
-export type Fitted = Fit & { gold: number[] };
+export type Fitted = Fit & { labels: number; evidence: Evidence | undefined };
 
 /** A public task's in-scope rows, embedded. Rows are numbered across its splits. */
 export class Task {
@@ -73,16 +73,19 @@ export class Task {
   async fit(graph: NeighbourGraph, rows: number[]): Promise<Fitted> {
     const gold = rows.map((row) => this.#gold[row]);
     const isNamed = new Array<boolean>(this.classes).fill(true);
-    return {
-      ...(await fitPredictor(graph, {
-        names: this.#names,
-        isNamed,
-        none: undefined,
-        rows: this.#vectors.pick(rows),
-        gold,
-      })),
+    const fit = await fitPredictor(graph, {
+      names: this.#names,
+      isNamed,
+      none: undefined,
+      rows: this.#vectors.pick(rows),
       gold,
+    });
+    const held = fit.heldOut && answersOf(fit.heldOut);
+    const evidence = held && {
+      confidence: Array.from(held.confidence),
+      wrong: gold.map((label, row) => label !== held.picks[row]),
     };
+    return { ...fit, labels: gold.length, evidence };
   }
 
   async judge({ predictor }: Fit, rows: number[]): Promise<Evidence> {
@@ -91,7 +94,7 @@ export class Task {
   }
 
   /** The review loop on the training split, from no labels. It yields at each of these numbers of labels. */
-  async *loop(stops: number[]): AsyncGenerator<{ fitted: Fitted; pool: number[] }> {
+  async *loop(stops: number[]): AsyncGenerator<{ fitted: Fitted; picked: number[] }> {
     const graph = await this.graph(this.train);
     const picked: number[] = [];
     let [fitted, pool] = [await this.fit(graph, picked), this.train];
@@ -102,7 +105,7 @@ export class Task {
         picked.push(...batch);
         [fitted, pool] = [await this.fit(graph, picked), pool.filter((row) => !batch.includes(row))];
       }
-      yield { fitted, pool };
+      yield { fitted, picked: [...picked] };
     }
   }
 }

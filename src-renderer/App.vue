@@ -7,6 +7,7 @@ import { call } from "./api.ts";
 import JobCard from "./components/JobCard.vue";
 import BuildDialog from "./dialogs/BuildDialog.vue";
 import ImportDialog from "./dialogs/ImportDialog.vue";
+import ImportLabellingDialog from "./dialogs/ImportLabellingDialog.vue";
 import ImportScoresDialog from "./dialogs/ImportScoresDialog.vue";
 import LabelDialog from "./dialogs/LabelDialog.vue";
 import ScoreDialog from "./dialogs/ScoreDialog.vue";
@@ -33,6 +34,7 @@ const DIALOGS: Record<DialogName, Component> = {
   build: BuildDialog,
   score: ScoreDialog,
   importScores: ImportScoresDialog,
+  importLabelling: ImportLabellingDialog,
   workspace: WorkspaceDialog,
   palette: CommandPalette,
 };

@@ -5,13 +5,13 @@ import { call, desktop, receive } from "./api.ts";
 import { go, step, switchWorkspace } from "./route.ts";
 import { theme } from "./theme.ts";
 
-export type DialogName = "import" | "label" | "study" | "build" | "score" | "importScores" | "workspace" | "palette";
+export type DialogName =
+  "import" | "label" | "study" | "build" | "score" | "importScores" | "importLabelling" | "workspace" | "palette";
 
 /** What a dialog starts from. */
 export interface Start {
+  /** A path, or a dataset's address. */
   file?: string;
-  text?: string;
-  label?: string;
   question?: string;
 }
 
@@ -75,7 +75,7 @@ export function listen(): void {
     notice.value = { type: "info", text: "Reading what you dropped…" };
     receive(item).then((file) => {
       notice.value = undefined;
-      openDialog("import", { file });
+      openDialog(file.endsWith(".credence") ? "importLabelling" : "import", { file });
     }, complain);
   });
 }

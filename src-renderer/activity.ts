@@ -1,5 +1,7 @@
 import { computed, ref, shallowRef } from "vue";
+import { readDatasetAddress } from "../src-shared/dataset-address.ts";
 import { call, type Job, type Output } from "./api.ts";
+import { lastPart } from "./format.ts";
 import { go } from "./route.ts";
 
 const POLL_MILLISECONDS = 700;
@@ -16,7 +18,7 @@ export const watched = ref(new Set<number>());
 const startedFrom = new Map<number, string>();
 
 export function resultOf({ datasetId, labellingId, studyId, runId }: Job): [page: string, id: number] | undefined {
-  const made = Object.entries({ datasets: datasetId, labellings: labellingId, studies: studyId, runs: runId });
+  const made = Object.entries({ labellings: labellingId, datasets: datasetId, studies: studyId, runs: runId });
   return made.find((entry): entry is [string, number] => entry[1] !== undefined);
 }
 
@@ -37,11 +39,23 @@ export async function refreshActivity(): Promise<void> {
   }
 }
 
-export async function startJob(kind: string, params: unknown): Promise<void> {
-  const { id } = await call("jobs.start", { kind, params });
+async function follow({ id }: { id: number }): Promise<void> {
   watched.value.add(id);
   startedFrom.set(id, location.hash);
   await refreshActivity();
+}
+
+export const startJob = (kind: string, params: unknown): Promise<void> =>
+  call("jobs.start", { kind, params }).then(follow);
+
+export const resumeJob = (id: number): Promise<void> => call("jobs.resume", { id }).then(follow);
+
+/** A dataset's name for its address, and else the end of the path. */
+export function sourceName(source: unknown): string {
+  const address = readDatasetAddress(String(source));
+  if (!address) return lastPart(source);
+  const name = contents.value?.datasets.find(({ id }) => id === address.id)?.name ?? `dataset ${address.id}`;
+  return address.filter ? `${name}, filtered` : name;
 }
 
 export async function watchActivity(): Promise<void> {

@@ -21,3 +21,6 @@ export function useAttempts(): Attempts {
   };
   return { busy, error, attempt };
 }
+
+/** The second click of a double click would land on whatever the first has just brought up. */
+export const isSingle = (click: MouseEvent): boolean => click.detail <= 1;

@@ -10,24 +10,31 @@ export interface Review {
   /** The predictor is being fitted again, which the reviewer need not wait for. */
   learning: Ref<boolean>;
   error: Ref<string | undefined>;
-  answer: (label: string) => Promise<void>;
+  /** About a row that someone else had labelled meanwhile. */
+  notice: Ref<string | undefined>;
+  answer: (label: string, isNewClass?: boolean) => Promise<void>;
   undo: () => Promise<void>;
   checkMore: () => Promise<void>;
+  /** Fits again, with the labels as they now are. */
+  refit: () => Promise<void>;
   /** Runs once no other step of this labelling is under way. */
-  advance: (options: Omit<Input<"labellings.advance">, "id">) => Promise<void>;
+  advance: (options: Omit<Input<"labellings.advance">, "id">) => Promise<Output<"labellings.advance">>;
 }
 
 export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
   const turn = shallowRef<Turn>();
   const learning = ref(false);
   const error = ref<string>();
+  const notice = ref<string>();
+  /** The labels given here, so that undoing takes none of another window's. */
+  const given: number[] = [];
   let steps: Promise<unknown> = Promise.resolve();
   let isSaving = false;
   /** Answers and changes of mode so far, and how many of them the last step had seen. */
   const changes = { made: 0, seen: -1 };
 
   const advance: Review["advance"] = (options) => {
-    const step = steps.then(() => call("labellings.advance", { id, ...options })).then(refreshActivity);
+    const step = steps.then(() => call("labellings.advance", { id, ...options })).finally(refreshActivity);
     steps = step.catch(() => undefined);
     return step;
   };
@@ -35,7 +42,7 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
   async function learn(now: Mode): Promise<void> {
     learning.value = true;
     changes.seen = changes.made;
-    await advance({ train: now === "both" || now === "train" })
+    await advance({ train: now === "both" || now === "train" ? now : undefined })
       .catch((failure: Error) => (error.value = failure.message))
       .finally(() => (learning.value = false));
     // The text on show stays, so that a key press never lands on another.
@@ -65,7 +72,7 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
 
   const change = (request: (now: Mode) => Promise<Turn>) => {
     changes.made++;
-    error.value = undefined;
+    if (mode.value) error.value = undefined;
     return ask(request);
   };
 
@@ -77,18 +84,41 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
     turn,
     learning,
     error,
+    notice,
     advance,
+    refit: async () => {
+      learning.value = true;
+      await advance({}).catch((failure: Error) => (error.value = failure.message));
+      learning.value = false;
+      await change((now) => call("review.next", { id, mode: now }));
+    },
     checkMore: async () => {
       await advance({ goOn: true }).catch((failure: Error) => (error.value = failure.message));
       if (mode.value === "both" || mode.value === "check")
         await change((now) => call("review.next", { id, mode: now }));
       else mode.value = "both";
     },
-    undo: () => change((now) => call("review.undo", { id, mode: now })),
-    answer: async (label) => {
+    undo: () =>
+      change((now) => {
+        const labelId = given.pop() ?? turn.value?.lastLabel;
+        return labelId ? call("review.undo", { id, mode: now, labelId }) : call("review.next", { id, mode: now });
+      }),
+    answer: async (label, isNewClass) => {
       const row = turn.value?.row;
-      if (row)
-        await change((now) => call("review.answer", { id, mode: now, text: row.text, purpose: row.purpose, label }));
+      if (!row) return;
+      await change(async (now) => {
+        const next = await call("review.answer", {
+          id,
+          mode: now,
+          position: row.position,
+          purpose: row.purpose,
+          label,
+          isNewClass,
+        });
+        if (next.savedAs) given.push(next.savedAs);
+        notice.value = next.notice ?? notice.value;
+        return next;
+      });
     },
   };
 }

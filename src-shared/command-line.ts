@@ -1,4 +1,4 @@
-const REPEATED = ["model", "scores", "report", "keyEnv"];
+const REPEATED = ["model", "scores", "report", "keyEnv", "answers"];
 
 /** For a POSIX shell, but a Windows path takes double quotes, which that system's shells all know. */
 function quoted(word: string): string {

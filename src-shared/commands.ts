@@ -1,5 +1,5 @@
 export type CommandName =
-  | "import" | "label" | "study" | "build" | "score" | "importScores" | "question"
+  | "import" | "label" | "study" | "build" | "score" | "importScores" | "importLabelling" | "question"
   | "workspace" | "demo" | "palette" | "system" | "light" | "dark"
   | "back" | "forward" | "home" | "compare" | "models" | "jobs"; // prettier-ignore
 
@@ -11,6 +11,7 @@ export const COMMANDS: Record<CommandName, { label: string; keys?: string }> = {
   build: { label: "New build" },
   score: { label: "Score under several orders" },
   importScores: { label: "Import scores" },
+  importLabelling: { label: "Take over a labelling" },
   question: { label: "New question" },
   workspace: { label: "Open a workspace", keys: "O" },
   demo: { label: "Open the demo workspace" },

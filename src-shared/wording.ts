@@ -51,3 +51,12 @@ export function signed(value: number, digits = 3): string {
 export function pValue(p: number): string {
   return p < 0.001 ? "< 0.001" : figure(p);
 }
+
+/** Names all that depends on something which is being deleted. Empty where nothing does. */
+export function staysFor(what: string, dependents: { kind: string; id: number; name: string }[]): string {
+  const named = dependents.map(({ kind, id, name }) => `${kind} ${id} (${name})`).join(", ");
+  return (
+    named &&
+    `${what} in the workspace for ${named}, until ${dependents.length > 1 ? "those are" : "that is"} removed too.`
+  );
+}

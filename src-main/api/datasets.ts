@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { FLAWS, SORTS } from "../analysis/dataset/catalogue.ts";
-import { SPLITS } from "../common/splits.ts";
+import { SORTS } from "../analysis/dataset/catalogue.ts";
+import { ROW_FILTER as filter } from "../analysis/dataset/filter.ts";
 import { offload } from "../workflows/threads/offload.ts";
 import { at, change, handler, id, index, path, query, reading, seed, words } from "./handler.ts";
 
@@ -8,16 +8,6 @@ const store = () => import("../store/datasets.ts");
 
 const source = { source: path, ...reading, noLabels: z.boolean().optional() };
 const label = words.max(1000);
-
-const filter = z
-  .strictObject({
-    search: z.string().max(1000),
-    label: z.string().nullable(),
-    split: z.enum(SPLITS).nullable(),
-    length: index,
-    flaw: z.enum(FLAWS),
-  })
-  .partial();
 
 const edit = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("label"), position: index, label: label.nullable() }),
@@ -30,7 +20,7 @@ const edit = z.discriminatedUnion("kind", [
       .refine((shares) => shares.some(Boolean), "one must be above 0"),
     seed,
   }),
-  z.strictObject({ kind: z.literal("undo") }),
+  z.strictObject({ kind: z.literal("undo"), editId: id.optional() }),
 ]);
 
 export const datasetHandlers = {
@@ -74,8 +64,9 @@ export const datasetHandlers = {
   "datasets.export": handler({ id, out: path, filter: filter.optional() }, (input, context) =>
     offload("exportDataset", at(input, context), context),
   ),
-  "datasets.file": handler({ id, filter: filter.optional() }, (input, context) =>
-    offload("datasetAsFile", at(input, context), context),
+  /** Whose labels it shows, exports and gives to jobs. */
+  "datasets.question": handler({ id, questionId: id }, ({ id: datasetId, questionId }, context) =>
+    change(context, store(), ({ showQuestionOf }, workspace) => showQuestionOf(workspace, { datasetId, questionId })),
   ),
   "datasets.remove": handler({ id }, (input, context) => offload("deleteDataset", at(input, context), context)),
 };

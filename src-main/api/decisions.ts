@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { offload } from "../workflows/threads/offload.ts";
-import { at, encoder, handler, id, path, reading, seed, teacher, words } from "./handler.ts";
+import { at, encoder, handler, id, path, reading, seed, source, teacher, words } from "./handler.ts";
 
 const ROWS_RULE = "give three whole numbers, for train, validation and test, as in 1000,300,300";
 
@@ -10,7 +10,7 @@ export const datasetFormat = z.enum(["jsonl", "parquet"]).default("jsonl");
 export const decisionHandlers = {
   build: handler(
     {
-      sources: z.array(path).min(1, "give at least one table or folder"),
+      sources: z.array(source).min(1, "give at least one table or folder"),
       out: path,
       format: datasetFormat,
       rows: z

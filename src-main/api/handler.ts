@@ -3,6 +3,7 @@ import { z } from "zod";
 import { DEFAULTS } from "../common/defaults.ts";
 import { InputError } from "../common/errors.ts";
 import { joinPrefix, splitPrefix, userPath } from "../common/paths.ts";
+import { readDatasetAddress } from "../../src-shared/dataset-address.ts";
 import { isServerAddress, serverAddresses } from "../models/model-name.ts";
 import type { Workspace } from "../store/workspace.ts";
 import type { JobContext } from "../workflows/job.ts";
@@ -24,6 +25,11 @@ export function handler<Shape extends z.ZodRawShape, Output>(
 
 export const words = z.string().trim().min(1, "must not be empty");
 export const path = z.string().min(1, "must not be empty").transform(userPath);
+/** A table or a folder, or the address of a dataset in the workspace. */
+export const source = z
+  .string()
+  .min(1, "must not be empty")
+  .transform((given) => (readDatasetAddress(given) ? given : userPath(given)));
 /** The start of file names. Unlike a path, it keeps a closing separator. */
 export const prefix = z
   .string()

@@ -61,6 +61,11 @@ export const jobHandlers = {
   "jobs.start": handler({ kind: z.string(), params: z.unknown() }, async ({ kind, params }, context) =>
     startJob(kind, params, context),
   ),
+  "jobs.resume": handler({ id }, async ({ id }, context) => {
+    const { kind, params, failure } = await query(context, store(), ({ getJob }, workspace) => getJob(workspace, id));
+    // Input that was refused is read again, since it may have been put right.
+    return startJob(kind, params, { ...context, isResumed: failure?.kind !== "input" });
+  }),
   "jobs.cancel": handler({ id }, ({ id }, context) =>
     change(context, store(), ({ requestCancel }, workspace) => requestCancel(workspace, id)),
   ),

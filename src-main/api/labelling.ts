@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { DECISIONS } from "../analysis/policy/sheet.ts";
+import { DECISIONS } from "../analysis/audit/decisions.ts";
 import { DEFAULTS } from "../common/defaults.ts";
-import { PURPOSES } from "../store/answers.ts";
+import { PURPOSES } from "../store/labels.ts";
 import { offload } from "../workflows/threads/offload.ts";
 import {
   at,
@@ -14,6 +14,7 @@ import {
   path,
   query,
   reading,
+  source,
   target,
   teacher,
   words,
@@ -21,13 +22,15 @@ import {
 
 const label = () => import("../workflows/labelling/label.ts");
 const review = () => import("../workflows/labelling/review.ts");
+const stored = () => import("../workflows/labelling/stored.ts");
 const policies = () => import("../store/policies.ts");
 const policyFile = () => import("../formats/labelling/policy-file.ts");
 
 const name = words.max(200);
+const author = name.optional();
 const mode = z.enum(["both", "train", "check", "review"]);
 
-const settling = {
+const stepping = {
   toLabel: path.optional(),
   count: z.int().min(1).max(2000).optional(),
   check: z.int().min(1).optional(),
@@ -37,8 +40,9 @@ const settling = {
 export const labellingHandlers = {
   label: handler(
     {
-      file: path,
+      file: source,
       out: path.optional(),
+      question: name.optional(),
       options: nameOrPath.optional(),
       descriptions: path.optional(),
       none: words.optional(),
@@ -47,27 +51,49 @@ export const labellingHandlers = {
       labelsAreRandom: z.boolean().optional(),
       encoder: encoder.optional(),
       policy: z.union([z.literal(false), nameOrPath]).optional(),
-      answers: path.optional(),
+      run: z.union([z.literal(false), id]).optional(),
+      answers: z.array(path).optional(),
+      author,
+      newLabels: z.boolean().optional(),
+      missing: z.enum(["keep", "drop"]).optional(),
+      recover: z.boolean().optional(),
       seed: z.int().optional(),
       instruction: words.optional(),
       teacherSeconds: z.number().positive().default(DEFAULTS.teacherSeconds),
-      ...settling,
+      ...stepping,
       ...reading,
       ...teacher,
     },
     async (params, context) => (await label()).label(params, context),
   ),
 
-  "labellings.list": handler({}, (_, context) =>
-    query(context, import("../store/labellings.ts"), (store, workspace) => ({
-      labellings: store.listLabellings(workspace),
-    })),
+  "labellings.list": handler({}, (input, context) => offload("currentLabellings", at(input, context), context)),
+  "labellings.show": handler({ id }, (input, context) => offload("showLabelling", at(input, context), context)),
+  "labellings.labels": handler({ id, row: words.optional() }, (input, context) =>
+    offload("labelHistory", at(input, context), context),
   ),
-  "labellings.show": handler({ id }, ({ id }, context) =>
-    query(context, review(), ({ showLabelling }, workspace) => showLabelling(workspace, id)),
+  "labellings.set": handler(
+    { id, row: words, label: words.max(1000).nullable(), author },
+    ({ id, row, label, author }, context) =>
+      change(context, stored(), ({ setLabel }, workspace) => setLabel(workspace, id, row, label, author)),
+  ),
+  "labellings.reopen": handler({ id, rows: z.array(words).default([]), author }, ({ id, rows, author }, context) =>
+    change(context, stored(), ({ reopenRows }, workspace) => reopenRows(workspace, id, rows, author)),
+  ),
+  "labellings.pack": handler({ id, out: path }, (input, context) =>
+    offload("packLabelling", at(input, context), context),
+  ),
+  "labellings.import": handler({ file: path }, (input, context) =>
+    offload("importLabelling", at(input, context), context),
   ),
   "labellings.advance": handler(
-    { id, out: path.optional(), train: z.boolean().optional(), goOn: z.boolean().optional(), ...settling },
+    {
+      id,
+      out: path.optional(),
+      train: z.enum(["both", "train"]).optional(),
+      goOn: z.boolean().optional(),
+      ...stepping,
+    },
     async ({ id, ...options }, context) => (await label()).advance(id, options, context),
   ),
   "labellings.rows": handler(
@@ -75,6 +101,8 @@ export const labellingHandlers = {
       id,
       decision: z.enum(DECISIONS).optional(),
       label: z.string().optional(),
+      position: index.optional(),
+      search: z.string().max(1000).optional(),
       page: index,
     },
     (input, context) => offload("labellingRows", at(input, context), context),
@@ -82,18 +110,23 @@ export const labellingHandlers = {
   "labellings.remove": handler({ id }, (input, context) => offload("deleteLabelling", at(input, context), context)),
 
   "review.next": handler({ id, mode }, ({ id, mode }, context) =>
-    query(context, review(), ({ nextTurn }, workspace) => nextTurn(workspace, id, mode)),
+    change(context, review(), ({ nextTurn }, workspace) => nextTurn(workspace, id, mode)),
   ),
   "review.answer": handler(
-    { id, mode, text: index, label: words.max(1000), purpose: z.enum(PURPOSES) },
-    ({ id, mode, text, label, purpose }, context) =>
-      change(context, review(), ({ answer, nextTurn }, workspace) => {
-        answer(workspace, id, text, label, purpose);
-        return nextTurn(workspace, id, mode);
-      }),
+    {
+      id,
+      mode,
+      position: index,
+      label: words.max(1000),
+      purpose: z.enum(PURPOSES),
+      author,
+      isNewClass: z.boolean().optional(),
+    },
+    ({ id, mode, ...given }, context) =>
+      change(context, review(), ({ answer }, workspace) => answer(workspace, id, mode, given)),
   ),
-  "review.undo": handler({ id, mode }, ({ id, mode }, context) =>
-    change(context, review(), ({ undo }, workspace) => undo(workspace, id, mode)),
+  "review.undo": handler({ id, mode, labelId: id }, ({ id, mode, labelId }, context) =>
+    change(context, review(), ({ undo }, workspace) => undo(workspace, id, mode, labelId)),
   ),
 
   "policies.list": handler({}, (_, context) =>

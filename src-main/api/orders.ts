@@ -13,6 +13,7 @@ import {
   prefix,
   reading,
   seed,
+  source,
   teacher,
   words,
   type Context,
@@ -67,7 +68,7 @@ const inStudy = <Input extends { setup: z.output<typeof setup> }>(input: Input, 
 export const orderHandlers = {
   score: handler(
     {
-      file: path,
+      file: source,
       out: prefix.optional(),
       options: nameOrPath.optional(),
       answerAs: z.enum(["text", "letter", "index", "number"]).optional(),

@@ -15,6 +15,7 @@ import {
   query,
   reading,
   seed,
+  source,
   target,
   teacher,
   words,
@@ -28,8 +29,8 @@ const views = () => import("../workflows/worth/studies.ts");
 export const worthHandlers = {
   worth: handler(
     {
-      train: path,
-      test: path.optional(),
+      train: source,
+      test: source.optional(),
       perClass: z.int().min(1).optional(),
       outOfScope: z.array(z.string()).optional(),
       outOfScopeRows: index.default(DEFAULTS.outOfScopeRows),

@@ -32,8 +32,3 @@ export function splitPrefix(prefix: string): { folder: string; start: string } {
 export function joinPrefix(folder: string, start: string): string {
   return join(folder, `${start}x`).slice(0, -1);
 }
-
-/** Where a dataset's rows are written for jobs to read. It goes when the dataset does. */
-export function datasetFolder(workspace: string, id: number): string {
-  return join(`${workspace}.files`, String(id));
-}

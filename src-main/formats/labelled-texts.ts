@@ -6,7 +6,7 @@ import { quote, quoteAll } from "../../src-shared/wording.ts";
 import { findSplitFiles } from "./split-folder.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, missingColumn, TEXT_COLUMN } from "./tables/columns.ts";
 import { readTable } from "./tables/read.ts";
-import { isBlank, lineError, type Fields, type TableOptions, type TableRow } from "./tables/table.ts";
+import { isBlank, lineError, type Dialect, type Fields, type TableOptions, type TableRow } from "./tables/table.ts";
 
 export interface ReadingOptions extends Pick<TableOptions, "encoding" | "sheet"> {
   text?: string;
@@ -73,9 +73,13 @@ export function describeColumns(text: string[], label: string | undefined): stri
   return `The text is in ${quoteAll(text)}, and ${label === undefined ? "no column holds labels" : `the label in ${quote(label)}`}. --text and --label change that.`;
 }
 
-export function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
+export function splitColumn(sample: TableRow[]): string | undefined {
   const named = findColumn(columnsOf(sample), "split");
-  const split = named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
+  return named && sample.some(({ fields }) => splitNamed(String(fields[named]))) ? named : undefined;
+}
+
+export function chooseColumns(path: string, sample: TableRow[], options: ReadingOptions): Columns {
+  const split = splitColumn(sample);
   const text = textColumns(path, sample, options, [split]);
   const label = options.noLabels
     ? undefined
@@ -96,32 +100,49 @@ export function cellText(path: string, { line, fields }: TableRow, column: strin
   throw lineError(path, line, `${quote(column)} must hold one text or number, not ${quote(cell)}.`);
 }
 
-function splitOfRow(path: string, row: TableRow, column: string | undefined): Split | null {
+export function splitOfRow(
+  path: string,
+  row: TableRow,
+  column: string | undefined,
+  onOdd?: (problem: InputError) => void,
+): Split | null {
   const name = cellText(path, row, column);
   const split = name === null ? null : splitNamed(name);
-  if (split === undefined)
-    throw lineError(path, row.line, `the split is ${quote(name)}. Write train, validation or test.`);
-  return split;
+  if (split !== undefined) return split;
+  const problem = lineError(path, row.line, `the split is ${quote(name)}. Write train, validation or test.`);
+  if (!onOdd) throw problem;
+  onOdd(problem);
+  return null;
+}
+
+export interface ReadingHooks {
+  note?: (message: string) => void;
+  /** Where they have been chosen already. */
+  columns?: Columns;
+  onColumns?: (columns: Columns) => void;
+  /** For a job that needs no splits. Without it, a split of no known name is refused. */
+  onOddSplit?: (problem: InputError) => void;
+  /** Filled in with how the files are written. */
+  dialect?: Dialect;
 }
 
 export async function* readLabelledTexts(
   source: Source,
   options: ReadingOptions,
-  note?: (message: string) => void,
-  onColumns?: (columns: Columns) => void,
+  { note, onOddSplit, onColumns, columns: chosen, dialect }: ReadingHooks = {},
 ): AsyncGenerator<LabelledText[]> {
   for (const { path, split } of source.files) {
-    let columns: Columns | undefined;
-    for await (const rows of readTable(path, { ...options, headerHints: headerHints(options) })) {
+    let columns = chosen;
+    for await (const rows of readTable(path, { ...options, dialect, headerHints: headerHints(options) })) {
       if (!columns) {
         columns = chooseColumns(path, rows, options);
         onColumns?.(columns);
         const hadChoice = columnsOf(rows).length > 2 && !(options.text && options.label);
         if (hadChoice) note?.(`${basename(path)}: ${describeColumns(columns.text, columns.label)}`);
       }
-      const { text, label, split: splitColumn } = columns;
+      const { text, label, split: ownSplit } = columns;
       yield rows.map((row) => ({
-        split: split ?? splitOfRow(path, row, splitColumn),
+        split: split ?? splitOfRow(path, row, ownSplit, onOddSplit),
         text: textOf(path, row, text),
         label: cellText(path, row, label),
         fields: row.fields,

@@ -18,8 +18,11 @@ async function removeOldDrafts(folder: string): Promise<void> {
   }
 }
 
-/** Writes each file under a hidden name, and moves them into place only once all are complete. */
-export async function writeWhole(files: [path: string, write: FileWriter][]): Promise<void> {
+/** Writes each file under a hidden name, and moves them into place only once all are complete and `beforeMoving` is done. */
+export async function writeWhole(
+  files: [path: string, write: FileWriter][],
+  beforeMoving?: (drafts: string[]) => Promise<void>,
+): Promise<void> {
   const drafts: string[] = [];
   try {
     for (const folder of new Set(files.map(([path]) => dirname(path)))) {
@@ -40,6 +43,7 @@ export async function writeWhole(files: [path: string, write: FileWriter][]): Pr
         throw (failure.path ?? draft) === draft ? Object.assign(failure, { path }) : failure;
       }
     }
+    await beforeMoving?.(drafts);
     for (const [index, [path]] of files.entries())
       await rename(drafts[index], path).catch((error: Error) => Promise.reject(Object.assign(error, { path })));
   } finally {

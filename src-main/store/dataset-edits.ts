@@ -1,12 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { atomically, type Workspace } from "./workspace.ts";
+import type { Option } from "../analysis/question/question.ts";
+import type { Split } from "../common/splits.ts";
+import { markEdited } from "./datasets.ts";
+import type { Workspace } from "./workspace.ts";
 
-export interface Change {
-  column: "label" | "split";
-  positions: number[];
-  before: (string | null)[];
-  after: (string | null)[];
-}
+/** What an edit in a dataset's page did, which is enough to undo it. */
+export type Change =
+  | { column: "split"; positions: number[]; before: (Split | null)[]; after: (Split | null)[] }
+  | { column: "label"; questionId: number; positions: number[]; before: (string | null)[] }
+  | { column: "class"; questionId: number; before: Option[] };
 
 export interface Edit {
   id: number;
@@ -36,35 +37,18 @@ export function newestEditId(workspace: Workspace, id: number): number {
     .get(id) as number;
 }
 
-/** Sets a column in these rows, and keeps what they held. */
-export function applyEdit(
-  workspace: Workspace,
-  id: number,
-  description: string,
-  { column, positions, after }: Omit<Change, "before">,
-  undoes?: number,
-): void {
-  const select = workspace
-    .prepare<number[], string | null>(`SELECT ${column} FROM dataset_rows WHERE dataset_id = ? AND position = ?`)
-    .pluck();
-  const update = workspace.prepare(`UPDATE dataset_rows SET ${column} = ? WHERE dataset_id = ? AND position = ?`);
-  atomically(workspace, () => {
-    const before = positions.map((position) => select.get(id, position) ?? null);
-    positions.forEach((position, index) => before[index] === after[index] || update.run(after[index], id, position));
-    const change = JSON.stringify({ column, positions, before, after } satisfies Change);
-    workspace
-      .prepare("INSERT INTO dataset_edits VALUES (NULL, ?, ?, ?, ?)")
-      .run(id, undoes ?? null, description, change);
-    // It no longer stands for its files, so reading those again must not find it.
-    workspace.prepare("UPDATE datasets SET key = ? WHERE id = ?").run(randomUUID(), id);
-  });
+export function addEdit(workspace: Workspace, id: number, description: string, change: Change, undoes?: number): void {
+  workspace
+    .prepare("INSERT INTO dataset_edits VALUES (NULL, ?, ?, ?, ?)")
+    .run(id, undoes ?? null, description, JSON.stringify(change));
+  markEdited(workspace, id);
 }
 
-export function undoEdit(workspace: Workspace, id: number): void {
-  atomically(workspace, () => {
-    const edit = lastEdit(workspace, id);
-    if (!edit) return;
-    const [{ column, positions, before }] = changesSince(workspace, id, edit.id - 1);
-    applyEdit(workspace, id, `Undo: ${edit.description}`, { column, positions, after: before }, edit.id);
-  });
+export function setSplits(workspace: Workspace, id: number, positions: number[], after: (Split | null)[]): Change {
+  const where = "WHERE dataset_id = ? AND position = ?";
+  const select = workspace.prepare<number[], Split | null>(`SELECT split FROM dataset_rows ${where}`).pluck();
+  const update = workspace.prepare(`UPDATE dataset_rows SET split = ? ${where}`);
+  const before = positions.map((position) => select.get(id, position) ?? null);
+  positions.forEach((position, index) => before[index] === after[index] || update.run(after[index], id, position));
+  return { column: "split", positions, before, after };
 }

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { InputError, type Failure } from "../common/errors.ts";
 import { processExists } from "../common/processes.ts";
 import type { TimedProgress } from "../common/progress.ts";
+import { deleteUnneeded } from "./dependents.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface JobStatus {
@@ -14,6 +15,12 @@ export interface JobStatus {
   studyId?: number;
   labellingId?: number;
   datasetId?: number;
+}
+
+/** What a job's inputs were when it began. A resumed job goes on with them, whatever has been edited or removed since. */
+export interface Pinned {
+  inputs: unknown;
+  datasets: number[];
 }
 
 export interface Job extends JobStatus {
@@ -28,6 +35,7 @@ export interface Job extends JobStatus {
 export interface Lease {
   jobId: number;
   token: string;
+  pinned?: Pinned;
 }
 
 interface StoredJob {
@@ -40,9 +48,11 @@ interface StoredJob {
   lease_host: string;
   lease_pid: number;
   renewed_at: number;
+  pinned: string | null;
 }
 
 const LEASE_MILLISECONDS = 30_000;
+const COLUMNS = "id, kind, params, state, status, cancel_requested, lease_host, lease_pid, renewed_at";
 
 /** A lease ends when it is no longer renewed or, sooner, when its process is seen to be gone. */
 function isHeld(job: StoredJob): boolean {
@@ -63,7 +73,7 @@ function toJob(job: StoredJob): Job {
 
 export function listJobs(workspace: Workspace): Job[] {
   return workspace
-    .prepare<[], StoredJob>("SELECT * FROM jobs ORDER BY state = 'running' DESC, id DESC LIMIT 100")
+    .prepare<[], StoredJob>(`SELECT ${COLUMNS} FROM jobs ORDER BY state = 'running' DESC, id DESC LIMIT 100`)
     .all()
     .map(toJob);
 }
@@ -75,15 +85,25 @@ export function getJob(workspace: Workspace, id: number): Job {
 }
 
 /** Takes the job's lease, or returns the job as its present holder last reported it. */
-export function claimJob(workspace: Workspace, key: string, kind: string, params: unknown): Lease | Job {
+export function claimJob(
+  workspace: Workspace,
+  key: string,
+  kind: string,
+  params: unknown,
+  isResumed = false,
+): Lease | Job {
   const claim = workspace.transaction(() => {
     const existing = workspace.prepare<[string], StoredJob>("SELECT * FROM jobs WHERE key = ?").get(key);
     if (existing && isHeld(existing)) return toJob(existing);
-    const token = randomUUID();
+    const [token, pinned] = [randomUUID(), isResumed ? (existing?.pinned ?? null) : null];
     const { lastInsertRowid } = workspace
-      .prepare(`REPLACE INTO jobs VALUES (?, ?, ?, ?, 'running', '{"notes":[]}', 0, ?, ?, ?, ?)`)
-      .run(existing?.id ?? null, key, kind, JSON.stringify(params), token, hostname(), process.pid, Date.now());
-    return { jobId: Number(lastInsertRowid), token };
+      .prepare(`REPLACE INTO jobs VALUES (?, ?, ?, ?, 'running', '{"notes":[]}', 0, ?, ?, ?, ?, ?)`)
+      .run(existing?.id ?? null, key, kind, JSON.stringify(params), token, hostname(), process.pid, Date.now(), pinned);
+    return {
+      jobId: Number(lastInsertRowid),
+      token,
+      pinned: (JSON.parse(pinned ?? "null") as Pinned | null) ?? undefined,
+    };
   });
   return claim.immediate();
 }
@@ -95,9 +115,18 @@ export function reportJob(
   state: Job["state"],
   status: JobStatus,
 ): boolean {
-  const update =
-    "UPDATE jobs SET state = ?, status = ?, renewed_at = ? WHERE id = ? AND lease_token = ? RETURNING cancel_requested";
-  return workspace.prepare(update).pluck().get(state, JSON.stringify(status), Date.now(), jobId, token) === 0;
+  const update = `UPDATE jobs SET state = @state, status = @status, renewed_at = @now, pinned = iif(@state = 'done', NULL, pinned)
+    WHERE id = @jobId AND lease_token = @token RETURNING cancel_requested`;
+  return (
+    workspace
+      .prepare(update)
+      .pluck()
+      .get({ state, status: JSON.stringify(status), now: Date.now(), jobId, token }) === 0
+  );
+}
+
+export function pinJob(workspace: Workspace, { jobId }: Lease, pinned: Pinned): void {
+  workspace.prepare("UPDATE jobs SET pinned = ? WHERE id = ?").run(JSON.stringify(pinned), jobId);
 }
 
 export function requestCancel(workspace: Workspace, id: number): Job {
@@ -109,4 +138,5 @@ export function requestCancel(workspace: Workspace, id: number): Job {
 export function removeJob(workspace: Workspace, id: number): void {
   if (getJob(workspace, id).state === "running") throw new InputError(`Job ${id} is running. Cancel it first.`);
   workspace.prepare("DELETE FROM jobs WHERE id = ?").run(id);
+  deleteUnneeded(workspace);
 }

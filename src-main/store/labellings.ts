@@ -1,196 +1,142 @@
-import type { Draw } from "../analysis/policy/draw.ts";
-import type { LabellingSettings, LabellingSummary, Look } from "../analysis/policy/labelling.ts";
-import { Sheet, type RowDecision, type SheetRow } from "../analysis/policy/sheet.ts";
+import type { Audit } from "../analysis/audit/audit.ts";
+import type { FrozenPredictions, LabellingSettings, LabellingSummary, PredictorState } from "../analysis/labelling.ts";
+import type { Policy } from "../analysis/policy/policy.ts";
 import { InputError } from "../common/errors.ts";
 import type { SheetForm } from "../formats/labelling/sheet-file.ts";
-import type { Fields } from "../formats/tables/table.ts";
-import { currentAnswers } from "./answers.ts";
+import type { Subject } from "./labels.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface Labelling {
+/** The work of finishing one dataset under one question. */
+export interface Labelling extends Subject {
   id: number;
+  /** The start of each of its `credence_id`s. */
+  uid: string;
   name: string;
+  /** Digest of the rows that it began with, where those were not all the dataset's. */
+  scope: string;
   origin: string;
-  form: SheetForm;
   settings: LabellingSettings;
-  version: number;
-  summary: LabellingSummary | null;
+  revision: number;
 }
 
-export interface LabellingEntry {
+/** The table as the person last had it. */
+export interface Layout {
+  form: SheetForm;
+  /** The dataset's rows that it has, in its order. */
+  rows: number[];
+  /** Where a row's cells differ from the dataset's: those that do, packed. */
+  cells: [row: number, changed: string][];
+}
+
+interface Parts {
+  audits: Audit<FrozenPredictions>;
+  predictors: PredictorState;
+  layouts: Layout;
+  /** Its own copy, so that the saved one can be removed. */
+  used_policies: Policy;
+}
+
+export interface LabellingEntry extends Subject {
   id: number;
   name: string;
-  version: number;
+  question: string;
+  /** Changes with each step, label and edit of the question. */
+  version: string;
+  /** Whether the counts are of that version. */
+  isCurrent: boolean;
   rows: number;
   accepted: number;
   check: number;
 }
 
-export type NewLabelling = Pick<Labelling, "name" | "origin" | "form" | "settings"> & { textCount: number };
+const COLUMNS = `id, uid, name, dataset_id AS datasetId, question_id AS questionId, scope, origin, settings, revision`;
 
-export interface StoredRow extends SheetRow {
-  fields: Fields;
+const VERSION = `revision || ' ' || (SELECT name || ' ' || version FROM questions WHERE id = own.question_id) || ' '
+  || (SELECT coalesce(max(id), 0) FROM labels WHERE question_id = own.question_id AND dataset_id = own.dataset_id)`;
+
+function selectLabellings(workspace: Workspace, clause: string, ...values: unknown[]): Labelling[] {
+  return workspace
+    .prepare<unknown[], Omit<Labelling, "settings"> & { settings: string }>(
+      `SELECT ${COLUMNS} FROM labellings ${clause}`,
+    )
+    .all(...values)
+    .map((stored) => ({ ...stored, settings: JSON.parse(stored.settings) as LabellingSettings }));
 }
 
-const PAGE = 1000;
-const COLUMNS = "id, name, origin, form, settings, version, summary";
-
-type Stored = Record<keyof Labelling, string>;
-
-const parsed = (stored: Stored) =>
-  ({
-    ...stored,
-    ...Object.fromEntries((["form", "settings", "summary"] as const).map((name) => [name, JSON.parse(stored[name])])),
-  }) as unknown as Labelling;
-
 export function listLabellings(workspace: Workspace): LabellingEntry[] {
-  const query = `SELECT id, name, version, summary ->> 'rows' AS rows, summary ->> 'accepted' AS accepted, summary ->> 'check' AS "check"
-    FROM labellings WHERE summary IS NOT NULL ORDER BY id DESC`;
-  return workspace.prepare<[], LabellingEntry>(query).all();
+  const query = `SELECT id, name, dataset_id AS datasetId, question_id AS questionId,
+      (SELECT name FROM questions WHERE id = own.question_id) AS question, ${VERSION} AS version, summary_stamp AS stamp,
+      summary ->> 'rows' AS rows, summary ->> 'accepted' AS accepted, summary ->> 'check' AS "check"
+    FROM labellings AS own WHERE summary IS NOT NULL ORDER BY id DESC`;
+  return workspace
+    .prepare<[], LabellingEntry & { stamp: string | null }>(query)
+    .all()
+    .map(({ stamp, ...entry }) => ({ ...entry, isCurrent: stamp === entry.version }));
 }
 
 export function getLabelling(workspace: Workspace, id: number): Labelling {
-  const stored = workspace.prepare<[number], Stored>(`SELECT ${COLUMNS} FROM labellings WHERE id = ?`).get(id);
-  if (!stored) throw new InputError(`The workspace has no labelling ${id}. See "credence labellings list".`);
-  return parsed(stored);
+  const labelling = selectLabellings(workspace, "WHERE id = ?", id).at(0);
+  if (!labelling) throw new InputError(`The workspace has no labelling ${id}. See "credence labellings list".`);
+  return labelling;
 }
 
-export function labellingsSized(workspace: Workspace, fewestTexts: number, mostTexts: number): Labelling[] {
-  const query = `SELECT ${COLUMNS} FROM labellings WHERE text_count BETWEEN ? AND ? ORDER BY id DESC`;
-  return workspace.prepare<number[], Stored>(query).all(fewestTexts, mostTexts).map(parsed);
+export function findLabelling(workspace: Workspace, uid: string): Labelling | undefined {
+  return selectLabellings(workspace, "WHERE uid = ?", uid).at(0);
 }
 
-export function labellingTexts(workspace: Workspace, id: number): string[] {
-  return workspace
-    .prepare<[number], string>("SELECT text FROM labelling_texts WHERE labelling_id = ? ORDER BY number")
-    .pluck()
-    .all(id);
+/** The newest first. */
+export function allLabellings(workspace: Workspace): Labelling[] {
+  return selectLabellings(workspace, "ORDER BY id DESC");
 }
 
-export function pickedTexts(workspace: Workspace, id: number): Set<number> {
-  return new Set(
-    workspace
-      .prepare<[number], number>("SELECT number FROM labelling_texts WHERE labelling_id = ? AND picked")
-      .pluck()
-      .all(id),
-  );
+export function addLabelling(workspace: Workspace, labelling: Omit<Labelling, "id" | "revision">): Labelling {
+  const insert = `INSERT INTO labellings (uid, name, dataset_id, question_id, scope, origin, settings)
+    VALUES (@uid, @name, @datasetId, @questionId, @scope, @origin, @settings) RETURNING id`;
+  const stored = { ...labelling, settings: JSON.stringify(labelling.settings) };
+  return getLabelling(workspace, workspace.prepare(insert).pluck().get(stored) as number);
 }
 
-export function readSheet(workspace: Workspace, id: number): Sheet {
-  const query = "SELECT text_number AS text, label, mark FROM labelling_rows WHERE labelling_id = ? ORDER BY position";
-  const rows = workspace.prepare<[number], SheetRow>(query).all(id);
-  return new Sheet(labellingTexts(workspace, id), rows, currentAnswers(workspace, id), pickedTexts(workspace, id));
+/** Counts a step, so that work which began before it can tell. */
+export function updateLabelling(workspace: Workspace, { id, origin, settings }: Labelling): void {
+  workspace
+    .prepare("UPDATE labellings SET origin = ?, settings = ?, revision = revision + 1 WHERE id = ?")
+    .run(origin, JSON.stringify(settings), id);
 }
 
-export function readDraw(workspace: Workspace, id: number): Draw | undefined {
-  const draw = workspace.prepare<[number], string | null>("SELECT draw FROM labellings WHERE id = ?").pluck().get(id);
-  return draw ? (JSON.parse(draw) as Draw) : undefined;
-}
-
-export function readLooks(workspace: Workspace, id: number): Look[] {
-  const looks = workspace
-    .prepare<[number], string>("SELECT look FROM looks WHERE labelling_id = ? ORDER BY id")
-    .pluck()
-    .all(id);
-  return looks.map((look) => JSON.parse(look) as Look);
-}
-
-export function* labellingFields(workspace: Workspace, id: number): Generator<Fields> {
-  const query = `SELECT fields FROM labelling_rows WHERE labelling_id = ? AND position >= ? ORDER BY position LIMIT ${PAGE}`;
-  const select = workspace.prepare<number[], string>(query).pluck();
-  for (let from = 0, page; (page = select.all(id, from)).length > 0; from += PAGE) {
-    for (const stored of page) {
-      const [fields, dates] = JSON.parse(stored) as [Fields, string[]];
-      for (const column of dates) fields[column] = new Date(fields[column] as string);
-      yield fields;
-    }
-  }
-}
-
-/** Takes in a file: a new labelling, or the next state of one. `texts` are all that it has had, by number. */
-export function storeSheet(
+export function readPart<Name extends keyof Parts>(
   workspace: Workspace,
-  known: number | undefined,
-  labelling: NewLabelling,
-  texts: string[],
-  rows: StoredRow[],
-  draw: Draw | undefined,
-): number {
-  const upsert = `INSERT INTO labellings (id, name, origin, form, settings, text_count, draw) VALUES (?, ?, ?, ?, ?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET origin = excluded.origin, form = excluded.form, settings = excluded.settings,
-      text_count = excluded.text_count, draw = excluded.draw, version = version + 1 RETURNING id`;
-  const { name, origin, form, settings, textCount } = labelling;
-  const values = [
-    known ?? null,
-    name,
-    origin,
-    JSON.stringify(form),
-    JSON.stringify(settings),
-    textCount,
-    draw ? JSON.stringify(draw) : null,
-  ];
-  const id = workspace
-    .prepare(upsert)
-    .pluck()
-    .get(...values) as number;
-  const addText = workspace.prepare(
-    "INSERT OR IGNORE INTO labelling_texts (labelling_id, number, text) VALUES (?, ?, ?)",
-  );
-  texts.forEach((text, number) => addText.run(id, number, text));
-  if (!draw) workspace.prepare("UPDATE labelling_texts SET picked = 0 WHERE labelling_id = ? AND picked").run(id);
-  workspace.prepare("DELETE FROM labelling_rows WHERE labelling_id = ?").run(id);
-  const addRow = workspace.prepare("INSERT INTO labelling_rows VALUES (?, ?, ?, ?, ?, ?)");
-  rows.forEach(({ text, label, mark, fields }, position) => {
-    const dates = Object.keys(fields).filter((column) => fields[column] instanceof Date);
-    addRow.run(id, position, text, label, mark, JSON.stringify([fields, dates]));
-  });
-  return id;
+  id: number,
+  name: Name,
+): Parts[Name] | undefined {
+  const state = workspace.prepare<[number], string>(`SELECT state FROM ${name} WHERE labelling_id = ?`).pluck().get(id);
+  return state === undefined ? undefined : (JSON.parse(state) as Parts[Name]);
 }
 
-export interface Step {
-  draw: Draw;
-  settings: LabellingSettings;
-  picked?: number[];
-  look?: Look;
-  summary?: LabellingSummary;
-}
-
-/** Saves what was worked out from this version of the labelling, and refuses if there is a newer one. */
-export function saveStep(
+export function savePart<Name extends keyof Parts>(
   workspace: Workspace,
-  { id, version }: Labelling,
-  { draw, settings, picked = [], look, summary }: Step,
+  id: number,
+  name: Name,
+  state: Parts[Name] | undefined,
 ): void {
-  const update =
-    "UPDATE labellings SET draw = ?, settings = ?, summary = coalesce(?, summary), version = version + 1 WHERE id = ? AND version = ?";
-  if (
-    workspace
-      .prepare(update)
-      .run(JSON.stringify(draw), JSON.stringify(settings), summary ? JSON.stringify(summary) : null, id, version)
-      .changes === 0
-  )
-    throw new Error(`Labelling ${id} was changed by something else meanwhile. No label is lost: try again.`);
-  const pick = workspace.prepare("UPDATE labelling_texts SET picked = 1 WHERE labelling_id = ? AND number = ?");
-  for (const text of picked) pick.run(id, text);
-  if (look) workspace.prepare("INSERT INTO looks (labelling_id, look) VALUES (?, ?)").run(id, JSON.stringify(look));
+  if (state) workspace.prepare(`REPLACE INTO ${name} VALUES (?, ?)`).run(id, JSON.stringify(state));
+  else workspace.prepare(`DELETE FROM ${name} WHERE labelling_id = ?`).run(id);
 }
 
-export type StoredOutcome = [decision: RowDecision, predicted: string | null, confidence: number | null];
-
-export function saveOutcomes(workspace: Workspace, id: number, outcomes: StoredOutcome[]): void {
-  workspace.prepare("UPDATE labellings SET outcomes = ? WHERE id = ?").run(JSON.stringify(outcomes), id);
+export function versionOf(workspace: Workspace, id: number): string {
+  return workspace.prepare(`SELECT ${VERSION} FROM labellings AS own WHERE id = ?`).pluck().get(id) as string;
 }
 
-export function readOutcomes(workspace: Workspace, id: number): StoredOutcome[] {
-  return JSON.parse(
-    workspace.prepare<[number], string | null>("SELECT outcomes FROM labellings WHERE id = ?").pluck().get(id) ?? "[]",
-  ) as StoredOutcome[];
+export function readSummary(workspace: Workspace, id: number): { summary?: LabellingSummary; isCurrent: boolean } {
+  const query = `SELECT summary, summary_stamp IS ${VERSION} FROM labellings AS own WHERE id = ?`;
+  const [summary, isCurrent] = workspace.prepare<[number], [string | null, number]>(query).raw().get(id) ?? [];
+  return { summary: summary ? (JSON.parse(summary) as LabellingSummary) : undefined, isCurrent: isCurrent === 1 };
 }
 
-export function rowText(workspace: Workspace, id: number, position: number): string {
-  const query = `SELECT text FROM labelling_rows JOIN labelling_texts USING (labelling_id)
-    WHERE labelling_id = ? AND position = ? AND number = text_number`;
-  return workspace.prepare<number[], string>(query).pluck().get(id, position) ?? "";
+/** `version` is the one that it was made from, or null where that is already past. */
+export function saveSummary(workspace: Workspace, id: number, summary: LabellingSummary, version: string | null): void {
+  workspace
+    .prepare("UPDATE labellings SET summary = ?, summary_stamp = ? WHERE id = ?")
+    .run(JSON.stringify(summary), version, id);
 }
 
 export function removeLabelling(workspace: Workspace, id: number): void {

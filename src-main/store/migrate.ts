@@ -6,9 +6,13 @@ import initial from "./migrations/001-initial.ts";
 import fewLabels from "./migrations/002-few-labels.ts";
 import labellings from "./migrations/003-labellings.ts";
 import workbench from "./migrations/004-workbench.ts";
+import oneQuestion from "./migrations/005-one-question/index.ts";
+
+/** SQL, or a function where stored data must be worked over. */
+type Migration = string | ((database: Database) => void);
 
 /** Migration n takes a workspace from format n − 1 to n. Released ones are never edited. */
-export const MIGRATIONS = [initial, fewLabels, labellings, workbench];
+export const MIGRATIONS: Migration[] = [initial, fewLabels, labellings, workbench, oneQuestion];
 
 /** "CRED" in the file's header. */
 const APPLICATION_ID = 0x43524544;
@@ -31,7 +35,7 @@ function checkOpenable(database: Database, latest: number): void {
   }
 }
 
-export function migrate(database: Database, migrations: string[] = MIGRATIONS): void {
+export function migrate(database: Database, migrations = MIGRATIONS): void {
   checkOpenable(database, migrations.length);
   const found = formatVersion(database);
   if (found === migrations.length) return;
@@ -49,7 +53,10 @@ export function migrate(database: Database, migrations: string[] = MIGRATIONS): 
   }
   const upgrade = database.transaction(() => {
     // Read again under the write lock: another process may have got here first.
-    for (const migration of migrations.slice(formatVersion(database))) database.exec(migration);
+    for (const migration of migrations.slice(formatVersion(database))) {
+      if (typeof migration === "string") database.exec(migration);
+      else migration(database);
+    }
     database.pragma(`application_id = ${APPLICATION_ID}`);
     database.pragma(`user_version = ${migrations.length}`);
   });

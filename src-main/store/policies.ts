@@ -1,12 +1,13 @@
-import type { Policy } from "../analysis/policy/labelling.ts";
+import type { Policy } from "../analysis/policy/policy.ts";
 import { InputError } from "../common/errors.ts";
 import { quote } from "../../src-shared/wording.ts";
 import type { Workspace } from "./workspace.ts";
 
-export type PolicyEntry = Omit<Policy, "predictor" | "profile">;
+export type PolicyEntry = Omit<Policy, "predictor" | "profile" | "question"> & { question: string | null };
 
 export function listPolicies(workspace: Workspace): PolicyEntry[] {
-  const query = "SELECT json_remove(document, '$.predictor', '$.profile') FROM policies ORDER BY name";
+  const query =
+    "SELECT json_set(json_remove(document, '$.predictor', '$.profile'), '$.question', document ->> '$.question.name') FROM policies ORDER BY name";
   return workspace
     .prepare<[], string>(query)
     .pluck()
@@ -35,10 +36,13 @@ export function addPolicy(workspace: Workspace, policy: Policy): void {
   const essence = ({ classes, predictor, certificate }: Policy) =>
     JSON.stringify([classes, predictor.weights, certificate?.at, certificate?.threshold]);
   if (!known) workspace.prepare("INSERT INTO policies VALUES (?, ?)").run(policy.name, JSON.stringify(policy));
-  else if (essence(known) !== essence(policy))
-    throw new InputError(
-      `Another policy is called ${quote(policy.name)}. Choose a new name, or remove it with "credence policies remove".`,
-    );
+  else if (essence(known) !== essence(policy)) throw nameTaken(policy.name);
+}
+
+export function nameTaken(name: string): InputError {
+  return new InputError(
+    `Another policy is called ${quote(name)}. Choose a new name, or remove it with "credence policies remove".`,
+  );
 }
 
 export function removePolicy(workspace: Workspace, name: string): { name: string } {

@@ -2,27 +2,27 @@ import type { DecisionType } from "../analysis/calibration/decision.ts";
 import { InputError } from "../common/errors.ts";
 import type { Split } from "../common/splits.ts";
 import type { Fields } from "../formats/tables/table.ts";
-import { beginRun, completePlan, removeRun, type NewRun, type Run } from "./runs.ts";
+import { beginRun, completePlan, removeRun, type NewRun, type RowOptions, type Run } from "./runs.ts";
 import { addScores, type Score } from "./scores.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** One question about one text. */
-export interface RunRow {
+/** One question about one row of a dataset. */
+export interface RunRow extends RowOptions {
+  datasetId: number;
+  datasetRow: number;
   source: string;
   split: Split | null;
   type: DecisionType;
+  /** By the labels that the run began with. */
   gold: number | null;
-  options: string[];
-  wordings?: string[];
-  descriptions?: string[];
   shown?: number[];
   instruction: string;
-  text: string;
-  fields?: Fields;
 }
 
 export interface ScoredRow extends RunRow {
   position: number;
+  /** The dataset's. */
+  text: string;
   /** By order. An order that has not been scored leaves a gap. */
   scores: (Pick<Score, "logprobs" | "keptLength"> | undefined)[];
 }
@@ -30,7 +30,7 @@ export interface ScoredRow extends RunRow {
 /** Imported rows bring their scores. */
 export type NewRow = RunRow & Partial<Pick<ScoredRow, "scores">>;
 
-const JSON_COLUMNS = ["options", "wordings", "descriptions", "shown", "fields"] as const;
+const JSON_COLUMNS = ["options", "wordings", "descriptions", "shown"] as const;
 const PAGE = 500;
 
 /** Stores rows in short transactions, so that other processes can write in between. */
@@ -40,9 +40,10 @@ async function addRunRows(
   rows: Iterable<NewRow> | AsyncIterable<NewRow>,
   onStored: (rows: number) => void,
 ): Promise<void> {
-  const insert = workspace.prepare(`INSERT OR IGNORE INTO run_rows VALUES
-    (@runId, @position, @source, @split, @type, @gold, @options, @wordings, @descriptions, @shown, @instruction, @text, @fields)`);
-  const store = workspace.transaction((page: ScoredRow[]) => {
+  const insert =
+    workspace.prepare(`INSERT OR IGNORE INTO run_rows VALUES (@runId, @position, @source, @split, @type, @gold,
+    @options, @wordings, @descriptions, @shown, @instruction, @datasetId, @datasetRow)`);
+  const store = workspace.transaction((page: Omit<ScoredRow, "text">[]) => {
     for (const row of page) {
       insert.run({
         ...row,
@@ -55,7 +56,7 @@ async function addRunRows(
     );
     addScores(workspace, runId, scores);
   });
-  let page: ScoredRow[] = [];
+  let page: Omit<ScoredRow, "text">[] = [];
   let position = 0;
   for await (const row of rows) {
     if (page.push({ scores: [], ...row, position: position++ }) < PAGE) continue;
@@ -87,9 +88,11 @@ export async function planRun(
 /** Rows with their scores, from position `from` up to `to`, and for one order only if that is given. */
 export function readRunRows(workspace: Workspace, runId: number, from: number, to: number, only?: number): ScoredRow[] {
   const within = "WHERE run_id = ? AND position >= ? AND position < ?";
-  const stored = workspace
-    .prepare<number[], Fields>(`SELECT * FROM run_rows ${within} ORDER BY position`)
-    .all(runId, from, to);
+  const query = `SELECT position, source, split, type, gold, ${JSON_COLUMNS.join()}, instruction,
+      dataset_id AS datasetId, dataset_row AS datasetRow,
+      (SELECT text FROM dataset_rows WHERE dataset_id = own.dataset_id AND position = own.dataset_row) AS text
+    FROM run_rows AS own ${within} ORDER BY position`;
+  const stored = workspace.prepare<number[], Fields>(query).all(runId, from, to);
   const shared = JSON.parse(
     workspace
       .prepare<[number], string | null>("SELECT provenance -> 'shared' FROM runs WHERE id = ?")

@@ -3,7 +3,9 @@ import type { Order } from "../analysis/orders/order.ts";
 import { InputError } from "../common/errors.ts";
 import type { SourceCredit } from "../formats/decisions/card.ts";
 import { NO_USAGE, type Example, type Readout, type Usage } from "../scoring/scorer.ts";
-import type { Workspace } from "./workspace.ts";
+import { abandonDataset } from "./datasets.ts";
+import { deleteUnneeded } from "./dependents.ts";
+import { atomically, type Workspace } from "./workspace.ts";
 
 export interface ScorerIdentity {
   model: string;
@@ -42,6 +44,8 @@ export interface RowOptions {
 export interface Provenance {
   /** Present in a run of orders. */
   design?: OrderDesign;
+  /** The saved question that it asks, as that was when the run began. */
+  question?: { id: number; name: string; version: number };
   /** Absent where the scores were imported. */
   scorer?: ScorerIdentity;
   prompt?: PromptRecord;
@@ -71,7 +75,13 @@ export interface Run {
   finishedAt: string | null;
 }
 
-export type NewRun = Pick<Run, "kind" | "name" | "provenance">;
+/** A dataset whose rows a run points at, and the question whose labels are its right answers, if any are. */
+export interface RunInput {
+  datasetId: number;
+  questionId: number | null;
+}
+
+export type NewRun = Pick<Run, "kind" | "name" | "provenance"> & { inputs: RunInput[] };
 
 type StoredRun = Omit<Run, "provenance"> & { provenance: string };
 
@@ -110,10 +120,20 @@ export function designOf({ id, provenance }: Run): OrderDesign {
 }
 
 /** Starts a run, or joins an unfinished start of the same one. It is listed once `completePlan` has been called. */
-export function beginRun(workspace: Workspace, key: string, { kind, name, provenance }: NewRun): number {
+export function beginRun(workspace: Workspace, key: string, { kind, name, provenance, inputs }: NewRun): number {
   const insert =
     "INSERT INTO runs (key, kind, name, provenance) VALUES (?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET name = excluded.name RETURNING id";
-  return workspace.prepare(insert).pluck().get(key, kind, name, JSON.stringify(provenance)) as number;
+  return atomically(workspace, () => {
+    const id = workspace.prepare(insert).pluck().get(key, kind, name, JSON.stringify(provenance)) as number;
+    const addInput = workspace.prepare("INSERT OR IGNORE INTO run_inputs VALUES (?, ?, ?)");
+    for (const { datasetId, questionId } of inputs) addInput.run(id, datasetId, questionId);
+    return id;
+  });
+}
+
+export function runInputs(workspace: Workspace, id: number): RunInput[] {
+  const query = "SELECT dataset_id AS datasetId, question_id AS questionId FROM run_inputs WHERE run_id = ?";
+  return workspace.prepare<[number], RunInput>(query).all(id);
 }
 
 export function completePlan(workspace: Workspace, id: number): Run {
@@ -143,5 +163,10 @@ export function finishRun(workspace: Workspace, id: number): Run {
 }
 
 export function removeRun(workspace: Workspace, id: number): void {
-  workspace.prepare("DELETE FROM runs WHERE id = ?").run(id);
+  atomically(workspace, () => {
+    const inputs = runInputs(workspace, id);
+    workspace.prepare("DELETE FROM runs WHERE id = ?").run(id);
+    for (const { datasetId } of inputs) abandonDataset(workspace, datasetId);
+    deleteUnneeded(workspace);
+  });
 }

@@ -84,3 +84,13 @@ export async function whenFree<T>(workspace: Workspace, write: () => T): Promise
     }
   }
 }
+
+/** Shows what the work would do, and then takes all of its writes back. */
+export function rehearsed<T>(workspace: Workspace, work: () => T): T {
+  workspace.exec("BEGIN IMMEDIATE");
+  try {
+    return work();
+  } finally {
+    if (workspace.inTransaction) workspace.exec("ROLLBACK");
+  }
+}

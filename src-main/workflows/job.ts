@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { digest } from "../common/digest.ts";
 import { toFailure } from "../common/errors.ts";
 import { progressTimer, type Monitor } from "../common/progress.ts";
-import { claimJob, reportJob, type Job, type JobStatus, type Lease } from "../store/jobs.ts";
+import { claimJob, pinJob, reportJob, type Job, type JobStatus, type Lease } from "../store/jobs.ts";
 import { whenFree, withWorkspace, type Workspace } from "../store/workspace.ts";
 
 export interface JobContext extends Monitor {
@@ -10,6 +10,13 @@ export interface JobContext extends Monitor {
   workspace: string;
   /** Called as soon as the job has an id, whether it starts or has to wait. */
   onJob?: (id: number) => void;
+  /** The job goes on with the inputs that it began with. */
+  isResumed?: boolean;
+}
+
+export interface JobMonitor extends Monitor {
+  /** Finds the job's inputs, which hold these datasets, or gives those that it found before it was stopped. */
+  pin: <Inputs>(find: () => Promise<Inputs>, datasetsOf: (inputs: Inputs) => number[]) => Promise<Inputs>;
 }
 
 export interface JobRequest {
@@ -27,7 +34,9 @@ async function takeLease(
   context: JobContext,
 ): Promise<Lease> {
   for (let waited = false; ; waited = true) {
-    const claim = await whenFree(workspace, () => claimJob(workspace, digest(kind, identity), kind, params));
+    const claim = await whenFree(workspace, () =>
+      claimJob(workspace, digest(kind, identity), kind, params, context.isResumed),
+    );
     context.onJob?.("token" in claim ? claim.jobId : claim.id);
     if ("token" in claim) return claim;
     if (!waited) context.note(`The same work is already running as job ${claim.id}. Waiting for it to end.`);
@@ -54,7 +63,7 @@ async function renewing<T>(renew: () => Promise<boolean>, stop: AbortController,
 export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "labellingId" | "datasetId">>(
   request: JobRequest,
   context: JobContext,
-  work: (workspace: Workspace, monitor: Monitor) => Promise<Result>,
+  work: (workspace: Workspace, monitor: JobMonitor) => Promise<Result>,
 ): Promise<Result> {
   return withWorkspace(context.workspace, async (workspace) => {
     const lease = await takeLease(workspace, request, context);
@@ -62,8 +71,14 @@ export function runJob<Result extends Pick<JobStatus, "runId" | "studyId" | "lab
     const signal = AbortSignal.any([context.signal, stop.signal]);
     const status: JobStatus = { notes: [] };
     const timed = progressTimer();
-    const monitor: Monitor = {
+    const monitor: JobMonitor = {
       signal,
+      pin: async (find, datasetsOf) => {
+        if (lease.pinned) return lease.pinned.inputs as Awaited<ReturnType<typeof find>>;
+        const inputs = await find();
+        await whenFree(workspace, () => pinJob(workspace, lease, { inputs, datasets: datasetsOf(inputs) }));
+        return inputs;
+      },
       progress: (progress) => {
         signal.throwIfAborted();
         status.progress = timed(progress);

@@ -5,17 +5,10 @@ import { useQuery, type Input, type Output } from "../api.ts";
 import { percent } from "../format.ts";
 import PagedRows from "./PagedRows.vue";
 
-/** A run's rows under `filter`, or else a labelling's under `labelled`. */
-const { id, filter, labelled } = defineProps<{
-  id: number;
-  filter?: Input<"answers.rows">["filter"];
-  labelled?: Omit<Input<"labellings.rows">, "id" | "page">;
-}>();
+const { id, filter = {} } = defineProps<{ id: number; filter?: Input<"answers.rows">["filter"] }>();
 
 const page = ref(1);
-const { data, error } = filter
-  ? useQuery("answers.rows", () => ({ id, filter, page: page.value - 1 }))
-  : useQuery("labellings.rows", () => ({ id, ...labelled, page: page.value - 1 }));
+const { data, error } = useQuery("answers.rows", () => ({ id, filter, page: page.value - 1 }));
 
 const columns: DataTableColumns<Output<"answers.rows">["rows"][number]> = [
   { key: "position", title: "Row", width: 72, align: "right", render: ({ position }) => position + 1 },

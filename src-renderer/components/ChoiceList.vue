@@ -1,6 +1,7 @@
 <script setup lang="ts" generic="Item extends { label: string }">
 import { NInput } from "naive-ui";
 import { nextTick, onMounted, useId, useTemplateRef } from "vue";
+import { isSingle } from "../attempt.ts";
 
 /** A search box over a list, worked by the arrow keys and Enter. Other keys are passed on. */
 const { items } = defineProps<{ items: Item[]; label: string; placeholder: string; height: number }>();
@@ -53,7 +54,7 @@ defineExpose({ restart });
         :key="index"
         role="option"
         :aria-selected="index === active"
-        @click="emit('choose', item)"
+        @click="isSingle($event) && emit('choose', item)"
       >
         <slot :item="item" :index="index" />
       </li>

@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import { NButton, NProgress, NTag } from "naive-ui";
 import { computed } from "vue";
-import { refreshActivity, resultOf, startJob } from "../activity.ts";
+import { refreshActivity, resultOf, resumeJob, sourceName } from "../activity.ts";
 import { call, type Job } from "../api.ts";
 import { useAttempts } from "../attempt.ts";
-import { lastPart } from "../format.ts";
 import { go } from "../route.ts";
 import { palette } from "../theme.ts";
 
@@ -25,7 +24,7 @@ const running = computed(() => job.state === "running");
 const result = computed(() => resultOf(job));
 const inputs = computed(() => {
   const { sources, train, file, source, folder, model = "the default" } = job.params;
-  return [sources ?? train ?? file ?? source ?? folder ?? model].flat().map(lastPart).join(", ");
+  return [sources ?? train ?? file ?? source ?? folder ?? model].flat().map(sourceName).join(", ");
 });
 const percentage = computed(() =>
   job.progress?.total ? Math.round((100 * job.progress.done) / job.progress.total) : 0,
@@ -55,12 +54,7 @@ const act = (name: "jobs.cancel" | "jobs.remove") => attempt(() => call(name, { 
       </NButton>
       <div v-else class="row">
         <NButton v-if="result" size="small" @click="go(...result)">Open</NButton>
-        <NButton
-          v-if="job.state !== 'done'"
-          size="small"
-          type="primary"
-          @click="attempt(() => startJob(job.kind, job.params))"
-        >
+        <NButton v-if="job.state !== 'done'" size="small" type="primary" @click="attempt(() => resumeJob(job.id))">
           {{ job.state === "failed" ? "Try again" : "Resume" }}
         </NButton>
         <NButton size="small" @click="act('jobs.remove')">Dismiss</NButton>
@@ -75,7 +69,7 @@ const act = (name: "jobs.cancel" | "jobs.remove") => attempt(() => call(name, { 
       :show-indicator="false"
     />
     <p v-if="job.state !== 'done' || error" role="status">{{ error ?? detail }}</p>
-    <div v-if="running && job.notes.length > 0" class="small muted">
+    <div v-if="(running || job.state === 'done') && job.notes.length > 0" class="small muted">
       <p v-for="note in job.notes" :key="note">{{ note }}</p>
     </div>
   </section>

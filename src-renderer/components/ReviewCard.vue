@@ -5,16 +5,19 @@ import { percent } from "../format.ts";
 import type { Turn } from "../review.ts";
 import ChoiceList from "./ChoiceList.vue";
 
-const { row, classes, takesNewLabels } = defineProps<{
+const { row, classes, none } = defineProps<{
   row: NonNullable<Turn["row"]>;
   classes: string[];
-  takesNewLabels: boolean;
+  /** Offered last, where no class says it. */
+  none: string;
+  /** Adding a class ends the promise. */
+  isNewClassCostly: boolean;
 }>();
-const emit = defineEmits<{ answer: [label: string]; undo: [] }>();
+const emit = defineEmits<{ answer: [label: string, isNew?: boolean]; undo: [] }>();
 
 const PURPOSES = {
   train: ["Training", "Picked because its label teaches most."],
-  check: ["Blind check", "Drawn at random, with no suggestion, so that it can vouch for the others."],
+  check: ["Blind check", "Sampled at random, with no suggestion, so that it can vouch for the others."],
   review: ["Review", "No promise covers this row."],
 };
 
@@ -33,11 +36,11 @@ const choices = computed(() => {
   const wanted = plain(search.value);
   const suggested = new Map(row.suggestions);
   const closeness = (label: string) => Number(plain(label) === wanted) + Number(plain(label).startsWith(wanted));
-  const found = [...new Set([...suggested.keys(), ...classes])]
+  const found = [...new Set([...suggested.keys(), ...classes, none])]
     .filter((label) => wanted.split(" ").every((word) => plain(label).includes(word)))
     .sort((first, second) => closeness(second) - closeness(first))
     .map((label) => ({ label, probability: suggested.get(label), isNew: false }));
-  const isNew = takesNewLabels && wanted !== "" && !found.some(({ label }) => plain(label) === wanted);
+  const isNew = wanted !== "" && !found.some(({ label }) => plain(label) === wanted);
   return isNew ? [...found, { label: search.value.trim(), probability: undefined, isNew }] : found;
 });
 
@@ -77,7 +80,7 @@ watch(
         }}</NTag>
         {{ PURPOSES[row.purpose][1] }}
       </div>
-      <blockquote aria-live="polite" tabindex="0">{{ row.words }}</blockquote>
+      <blockquote aria-live="polite" tabindex="0">{{ row.text }}</blockquote>
     </div>
     <ChoiceList
       ref="list"
@@ -86,13 +89,13 @@ watch(
       v-model:active="active"
       :items="choices"
       label="Label"
-      placeholder="Type to search the labels"
+      placeholder="Type to search the classes, or to add one"
       :height="238"
-      @choose="emit('answer', $event.label)"
+      @choose="emit('answer', $event.label, $event.isNew)"
       @key="onKey"
     >
       <kbd v-if="hasShortcuts && probability !== undefined">{{ index + 1 }}</kbd>
-      <span>{{ isNew ? `New label: ${label}` : label }}</span>
+      <span>{{ isNew ? `New class: ${label}${isNewClassCostly ? " (this ends the promise)" : ""}` : label }}</span>
       <span v-if="probability !== undefined" class="muted">{{ percent(probability) }}</span>
     </ChoiceList>
   </div>

@@ -30,7 +30,7 @@ const teacher = ref<ModelChoice>({});
 const rows = ref<(number | null)[]>([]);
 const out = ref("");
 const format = ref<"jsonl" | "parquet">("jsonl");
-const optional = ref(filledIn({ text: start.text, label: start.label }));
+const optional = ref<Record<string, string>>({});
 const hard = ref(false);
 
 watch(defaults, (loaded) => {
@@ -64,7 +64,6 @@ const params = computed((): Input<"build"> => ({
     <NFormItem label="Labelled texts">
       <div class="stack sources">
         <SourceInput
-          v-model:columns="optional"
           :kinds="['file', 'folder']"
           v-for="(_, index) in sources"
           :key="index"

@@ -49,6 +49,9 @@ function relabel(): Promise<void> {
     >
       <NInput v-model:value="label" placeholder="" :input-props="{ 'aria-label': 'New label', list: id }" />
     </NFormItem>
+    <p v-if="asked.kind === 'rename'" class="small muted" style="margin-top: 8px">
+      This changes the class in every row that has it, also in the question's other datasets.
+    </p>
     <datalist :id="id"><option v-for="other in labels.slice(0, 1000)" :key="other" :value="other" /></datalist>
   </FormDialog>
   <FormDialog

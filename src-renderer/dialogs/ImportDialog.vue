@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { NAlert, NCheckbox, NFormItem } from "naive-ui";
+import { NAlert, NButton, NCheckbox, NFormItem } from "naive-ui";
 import { computed, ref, watch } from "vue";
-import type { Start } from "../actions.ts";
+import { openDialog, type Start } from "../actions.ts";
 import { startJob } from "../activity.ts";
 import { useQuery, type Input } from "../api.ts";
 import FoldedPart from "../components/FoldedPart.vue";
@@ -72,6 +72,12 @@ function toggle(column: string, isText: boolean): void {
           >Tick the columns that hold the text, and choose the one with the labels.
           {{ preview.problem.replace(/ (Choose one|Name it) with --.*/, "") }}</NAlert
         >
+        <NAlert v-if="preview.isOutput" type="info">
+          Credence wrote this table. Importing it makes a new dataset, and its labelling does not get the labels.
+          <NButton text type="primary" @click="openDialog('label', { file: params.source })"
+            >Give them to the labelling</NButton
+          >
+        </NAlert>
         <div class="preview" tabindex="0" role="region" aria-label="Preview">
           <table>
             <thead>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { NCheckbox, NFormItem, NInput } from "naive-ui";
-import { computed, ref } from "vue";
+import { computed, ref, useId } from "vue";
 import type { Start } from "../actions.ts";
-import { startJob } from "../activity.ts";
+import { contents, startJob } from "../activity.ts";
 import { useQuery, type Input } from "../api.ts";
 import FoldedPart from "../components/FoldedPart.vue";
 import PickOne from "../components/PickOne.vue";
@@ -21,25 +21,30 @@ const OPTIONAL = {
   none: "None of these",
   descriptions: "Descriptions file",
   encoder: "Encoder",
+  author: "Labelled by",
 };
 
 const { data: defaults } = useQuery("defaults", () => ({}));
 const { data: saved } = useQuery("policies.list", () => ({}));
 const file = ref(start.file ?? "");
+const question = ref(start.question ?? "");
+const questionList = useId();
+const newLabels = ref(false);
 const options = ref("");
 const target = ref<number | null>(null);
 const policy = ref<string | null>(null);
 const labelsAreRandom = ref(false);
 const teacher = ref<ModelChoice>({});
-const optional = ref(filledIn({ text: start.text, label: start.label }));
+const optional = ref<Record<string, string>>({});
 
 const params = computed((): Input<"label"> => ({
-  ...filledIn({ ...optional.value, options: policy.value ? "" : options.value }),
+  ...filledIn({ ...optional.value, question: question.value, options: policy.value ? "" : options.value }),
   ...teacher.value,
   file: file.value.trim(),
   target: target.value === null ? undefined : target.value / 100,
   policy: policy.value ?? undefined,
   labelsAreRandom: labelsAreRandom.value || undefined,
+  newLabels: newLabels.value || undefined,
 }));
 </script>
 
@@ -53,10 +58,19 @@ const params = computed((): Input<"label"> => ({
     <NFormItem label="Table of texts"
       ><SourceInput
         v-model="file"
-        v-model:columns="optional"
         label="Table of texts"
-        placeholder="Its labels may be partly filled in, or missing"
+        placeholder="Your own, or one that Credence wrote and you have filled in"
     /></NFormItem>
+    <NFormItem label="Question">
+      <NInput
+        v-model:value="question"
+        placeholder="A saved one, to start from its labels, or a new name. Else the table's own"
+        :input-props="{ 'aria-label': 'Question', list: questionList }"
+      />
+      <datalist :id="questionList">
+        <option v-for="{ id, name } in contents?.questions" :key="id" :value="name" />
+      </datalist>
+    </NFormItem>
     <NFormItem label="Options">
       <NInput
         v-model:value="options"
@@ -72,7 +86,7 @@ const params = computed((): Input<"label"> => ({
         :min="50"
         :max="99.9"
         unit="%"
-        :placeholder="String(100 * (defaults?.target ?? 0))"
+        :placeholder="`${100 * (defaults?.target ?? 0)}, or as before`"
       />
       <NFormItem label="Saved policy">
         <PickOne
@@ -91,6 +105,7 @@ const params = computed((): Input<"label"> => ({
         ><ModelInput v-model="teacher" optional
       /></NFormItem>
       <NCheckbox v-model:checked="labelsAreRandom">The labelled rows are a random sample of the file</NCheckbox>
+      <NCheckbox v-model:checked="newLabels">Check labels that look like slips are new classes</NCheckbox>
     </FoldedPart>
   </FormDialog>
 </template>

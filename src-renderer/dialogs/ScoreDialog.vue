@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { NCheckbox, NFormItem } from "naive-ui";
 import { computed, ref } from "vue";
+import { readDatasetAddress } from "../../src-shared/dataset-address.ts";
 import type { Start } from "../actions.ts";
 import { contents, startJob } from "../activity.ts";
-import type { Input } from "../api.ts";
+import { useQuery, type Input } from "../api.ts";
 import FoldedPart from "../components/FoldedPart.vue";
 import PickOne from "../components/PickOne.vue";
 import { filledIn } from "../format.ts";
@@ -32,10 +33,22 @@ const question = ref(start.question);
 const teacher = ref<ModelChoice>({});
 const orders = ref<string>();
 const adaptive = ref(false);
-const optional = ref(filledIn({ text: start.text, label: start.label }));
+const optional = ref<Record<string, string>>({});
 
 const questions = computed(() => contents.value?.questions.map(({ name }): [string, string] => [name, name]) ?? []);
+const { data: dataset } = useQuery("datasets.show", () => {
+  const address = readDatasetAddress(file.value);
+  return address && { id: address.id };
+});
+/** The dataset's labels answer another question than the chosen one, so only a person can say that they fit. */
+const otherLabels = computed(() => {
+  const { questions: own = [], questionId } = (readDatasetAddress(file.value) && dataset.value) || {};
+  const isOwn = question.value === undefined || own.some(({ name }) => name === question.value);
+  return isOwn ? undefined : own.find(({ id }) => id === questionId);
+});
+const takesOtherLabels = ref(false);
 const params = computed((): Input<"score"> => ({
+  label: takesOtherLabels.value ? otherLabels.value?.column : undefined,
   ...filledIn(optional.value),
   ...teacher.value,
   file: file.value.trim(),
@@ -53,7 +66,7 @@ const params = computed((): Input<"score"> => ({
     :submit="() => startJob('score', params)"
   >
     <NFormItem label="Texts"
-      ><SourceInput v-model="file" v-model:columns="optional" label="Texts to score" placeholder="Path of a table"
+      ><SourceInput v-model="file" label="Texts to score" placeholder="Path of a table"
     /></NFormItem>
     <NFormItem label="Teacher"><ModelInput v-model="teacher" /></NFormItem>
     <div class="columns">
@@ -65,6 +78,9 @@ const params = computed((): Input<"score"> => ({
       /></NFormItem>
       <NFormItem label="Orders"><PickOne v-model="orders" label="Orders" :options="ORDERS" /></NFormItem>
     </div>
+    <NCheckbox v-if="otherLabels" v-model:checked="takesOtherLabels" style="margin-bottom: 16px">
+      Its labels for “{{ otherLabels.name }}” are the right answers to this question too
+    </NCheckbox>
     <FoldedPart title="Examples, columns and files">
       <OptionalFields v-model="optional" :labels="OPTIONAL" />
       <NCheckbox v-model:checked="adaptive">Give a row further orders only while it is in doubt</NCheckbox>

@@ -30,7 +30,7 @@ const test = ref("");
 const models = ref<ModelChoice[]>([{}]);
 const perClass = ref<number | null>(null);
 const examplesPerClass = ref<number | null>(1);
-const optional = ref(filledIn({ text: start.text, label: start.label }));
+const optional = ref<Record<string, string>>({});
 
 const params = computed((): Input<"worth"> => {
   const { outOfScope, scores, ...rest } = filledIn({ ...optional.value, test: test.value.trim() });
@@ -58,7 +58,6 @@ const params = computed((): Input<"worth"> => {
     <NFormItem label="Training rows">
       <SourceInput
         v-model="train"
-        v-model:columns="optional"
         :kinds="['file', 'folder']"
         label="Training rows"
         placeholder="Path of a labelled table, or of a folder of splits"

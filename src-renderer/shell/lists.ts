@@ -25,7 +25,7 @@ export const lists = computed((): List[] => {
       page: "questions",
       title: "Questions",
       command: "question",
-      entries: questions.map(({ id, name, options }) => ({ id, name, detail: counted(options.length, "option") })),
+      entries: questions.map(({ id, name, optionCount }) => ({ id, name, detail: counted(optionCount, "option") })),
     },
     {
       page: "labellings",

@@ -1,13 +1,17 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput, NSkeleton, type DataTableColumns } from "naive-ui";
 import { computed, h, ref, shallowRef, watch } from "vue";
+import { datasetAddress } from "../../src-shared/dataset-address.ts";
+import { staysFor } from "../../src-shared/wording.ts";
 import { openDialog, type DialogName } from "../actions.ts";
+import { contents } from "../activity.ts";
 import { call, useQuery, type Input, type Output } from "../api.ts";
-import { useAttempts } from "../attempt.ts";
+import { isSingle, useAttempts } from "../attempt.ts";
 import { link } from "../components/cells.ts";
 import FacetBars from "../components/FacetBars.vue";
 import NotLoaded from "../components/NotLoaded.vue";
 import PagedRows from "../components/PagedRows.vue";
+import PickOne from "../components/PickOne.vue";
 import ViewHead from "../components/ViewHead.vue";
 import DatasetDialogs, { type Asked } from "../dialogs/DatasetDialogs.vue";
 import SaveDialog from "../dialogs/SaveDialog.vue";
@@ -36,15 +40,21 @@ watch(
 );
 
 const edits = ref(0);
+/** Its labels also change in its labellings and its questions, and what depends on it comes and goes. */
+const version = computed(() => {
+  const { labellings = [], questions, runs = [], jobs = [] } = contents.value ?? {};
+  const own = labellings.filter(({ datasetId }) => datasetId === id).map((labelling) => labelling.version);
+  return [edits.value, own, questions, runs.length, jobs.map(({ state }) => state)];
+});
 const { data: dataset, error: loadError } = useQuery(
   "datasets.show",
   () => ({ id }),
-  () => edits.value,
+  () => version.value,
 );
 const { data: browsed, error } = useQuery(
   "datasets.browse",
   () => ({ id, filter: filter.value, sort: sort.value, page: page.value - 1 }),
-  () => edits.value,
+  () => version.value,
 );
 /** A large dataset takes seconds to index, and its first rows need not wait for that. */
 const found = computed(
@@ -60,7 +70,7 @@ const labels = computed(
 const asked = shallowRef<Asked>();
 const exporting = ref(false);
 const written = ref<string>();
-const { busy, error: actionError, attempt } = useAttempts();
+const { error: actionError, attempt } = useAttempts();
 
 async function edit(change: Input<"datasets.edit">["edit"]): Promise<void> {
   await call("datasets.edit", { id, edit: change });
@@ -70,7 +80,23 @@ async function edit(change: Input<"datasets.edit">["edit"]): Promise<void> {
 }
 
 const selection = computed(() => ({ id, filter: isNarrowed.value ? filter.value : undefined }));
-const use = (name: DialogName) => attempt(async () => openDialog(name, await call("datasets.file", selection.value)));
+const use = (name: DialogName) => openDialog(name, { file: datasetAddress(id, selection.value.filter) });
+
+async function showQuestion(questionId: number | null): Promise<void> {
+  if (questionId !== null) await call("datasets.question", { id, questionId });
+  narrow({ label: undefined });
+  edits.value++;
+}
+
+const losses = computed(() => {
+  const { rows = 0, dependents = [] } = dataset.value ?? {};
+  const labels = dependents.some(({ kind }) => kind === "labelling")
+    ? ""
+    : ", with their labels, your edits, splits and credit";
+  return dependents.length > 0
+    ? `It leaves the list${labels}. ${staysFor("Its rows stay", dependents)} The file that it came from stays.`
+    : `Its ${counted(rows, "row")} leave this workspace${labels}. The file that it came from stays.`;
+});
 
 async function save(out: string): Promise<void> {
   const done = await call("datasets.export", { ...selection.value, out });
@@ -127,10 +153,13 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
           .filter(Boolean)
           .join(' · ')
       "
-      :losses="`Its ${counted(dataset.rows, 'row')} leave this workspace, with your edits, splits and credit. The file that it came from stays, and so do its runs, studies and labellings.`"
+      :losses="losses"
       :remove="() => call('datasets.remove', { id })"
     >
-      <NButton v-if="dataset.lastEdit" size="small" @click="attempt(() => edit({ kind: 'undo' }))"
+      <NButton
+        v-if="dataset.lastEdit"
+        size="small"
+        @click="isSingle($event) && attempt(() => edit({ kind: 'undo', editId: dataset?.lastEdit?.id }))"
         >Undo {{ dataset.lastEdit.description }}</NButton
       >
       <NButton size="small" @click="asked = { kind: 'credit' }">Licence and credit</NButton>
@@ -138,7 +167,19 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
     </ViewHead>
     <NAlert v-if="actionError" type="error">{{ actionError }}</NAlert>
     <NAlert v-if="written" type="success" closable @close="written = undefined">{{ written }}</NAlert>
-    <p class="finding">{{ finding }}</p>
+    <div class="row spread">
+      <p class="finding">{{ finding }}</p>
+      <label v-if="dataset.questions.length > 1" class="row muted">
+        Labels for
+        <PickOne
+          :model-value="dataset.questionId"
+          label="Question whose labels are shown"
+          :options="dataset.questions.map(({ id, name }): [number | null, string] => [id, name])"
+          style="width: 220px"
+          @update:model-value="attempt(() => showQuestion($event))"
+        />
+      </label>
+    </div>
     <NSkeleton v-if="!facets" height="236px" :sharp="false" />
     <div v-else class="facets">
       <FacetBars
@@ -197,9 +238,7 @@ const columns = computed((): DataTableColumns<Output<"datasets.browse">["rows"][
         </div>
         <div class="row">
           <span class="muted">With {{ isNarrowed ? "these" : "all" }} rows</span>
-          <NButton v-for="[name, text] in USES" :key="name" size="small" :disabled="busy" @click="use(name)">{{
-            text
-          }}</NButton>
+          <NButton v-for="[name, text] in USES" :key="name" size="small" @click="use(name)">{{ text }}</NButton>
         </div>
       </div>
       <PagedRows v-model:page="page" :columns="columns" :found="found" :error="error" />

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { NAlert, NButton, NRadioButton, NRadioGroup, NSpin } from "naive-ui";
 import { computed, ref, shallowRef } from "vue";
-import { contents } from "../activity.ts";
+import { contents, refreshActivity } from "../activity.ts";
 import { call, useQuery, type Input } from "../api.ts";
-import AnswerRows from "../components/AnswerRows.vue";
+import { isSingle } from "../attempt.ts";
 import CommandBox from "../components/CommandBox.vue";
 import DecisionBar from "../components/DecisionBar.vue";
+import LabellingRows from "../components/LabellingRows.vue";
 import NotLoaded from "../components/NotLoaded.vue";
 import PanelHead from "../components/PanelHead.vue";
 import ReportPanel from "../components/ReportPanel.vue";
@@ -13,8 +14,9 @@ import ReviewCard from "../components/ReviewCard.vue";
 import RowsDrawer from "../components/RowsDrawer.vue";
 import ViewHead from "../components/ViewHead.vue";
 import SaveDialog from "../dialogs/SaveDialog.vue";
-import { count } from "../format.ts";
+import { count, counted } from "../format.ts";
 import { useReview, type Mode } from "../review.ts";
+import { go } from "../route.ts";
 
 const { id } = defineProps<{ id: number }>();
 
@@ -25,46 +27,67 @@ const MODES: Record<Mode, string> = {
   review: "Review the rest",
 };
 
+const version = computed(() => contents.value?.labellings.find((entry) => entry.id === id)?.version);
 const { data: labelling, error: loadError } = useQuery(
   "labellings.show",
   () => ({ id }),
-  () => contents.value?.labellings.find((entry) => entry.id === id)?.version,
+  () => version.value,
 );
 const mode = ref<Mode>();
-const { turn, learning, error, answer, undo, advance, checkMore } = useReview(id, mode);
-const saving = ref<"table" | "policy">();
+const { turn, learning, error, notice, answer, undo, advance, refit, checkMore } = useReview(id, mode);
+const saving = ref<"table" | "policy" | "pack">();
 const saved = ref<string>();
 
 const stem = computed(() => labelling.value?.name.replace(/\.\w+$/, "") ?? "");
 /** Beside the user's file, unless it came from a dataset. */
 const exportPath = computed(() => {
   const origin = labelling.value?.origin ?? "";
-  return /\.files[\\/]|^demo/.test(origin) ? `~/${stem.value}-labelled.csv` : origin.replace(/(\.\w+)$/, "-labelled$1");
+  return /^(dataset:|demo)/.test(origin) ? `~/${stem.value}-labelled.csv` : origin.replace(/(\.\w+)$/, "-labelled$1");
 });
-const shown = shallowRef<{ title: string; labelled: Omit<Input<"labellings.rows">, "id" | "page"> }>();
+const shown = shallowRef<{ title: string; filter: Omit<Input<"labellings.rows">, "id" | "page"> }>();
 
 function showClass(row: number): void {
   const label = labelling.value?.report.tables[0].rows[row][0];
-  shown.value = { title: `Labelled or guessed as ${label}`, labelled: { label } };
+  shown.value = { title: `Labelled or guessed as ${label}`, filter: { label } };
 }
 
 const progress = computed(() => {
   const next = labelling.value?.nextLook;
-  return next && turn.value ? `${count(turn.value.waiting.check)} check texts until the next look` : "";
+  return next && turn.value ? `${count(turn.value.waiting.check)} check texts until the next test` : "";
 });
 
 /** A label that was just made up is offered before the next fit has seen it. */
 const used = ref(new Set<string>());
 const classes = computed(() => [...new Set([...(labelling.value?.classes ?? []), ...used.value])]);
 
-function give(label: string): Promise<void> {
-  if (label !== "?") used.value.add(label);
-  return answer(label);
+function give(label: string, isNew = false): Promise<void> {
+  if (isNew) used.value.add(label);
+  return answer(label, isNew);
+}
+
+async function reopenUnsure(): Promise<void> {
+  const { rows } = await call("labellings.reopen", { id });
+  saved.value = `Reopened ${counted(rows, "row")}.`;
+  await refit();
+}
+
+async function openDataset(): Promise<void> {
+  const { datasetId, questionId } = labelling.value as NonNullable<typeof labelling.value>;
+  await call("datasets.question", { id: datasetId, questionId });
+  await refreshActivity();
+  go("datasets", datasetId);
+}
+
+const isListed = (list: "datasets" | "questions", own: number) =>
+  contents.value?.[list].some((entry) => entry.id === own);
+
+async function pack(out: string): Promise<void> {
+  saved.value = `Wrote ${(await call("labellings.pack", { id, out })).out}.`;
 }
 
 async function save(what: "out" | "savePolicy", value: string): Promise<void> {
-  await advance({ [what]: value });
-  saved.value = what === "out" ? `Wrote ${value}.` : `Saved the policy ${value}.`;
+  const { notes } = await advance({ [what]: value });
+  saved.value = what === "out" ? `Wrote ${value}.` : notes.join(" ");
 }
 </script>
 
@@ -73,18 +96,40 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
   <template v-else>
     <ViewHead
       :title="labelling.name"
-      :facts="`Labelling ${id} · ${count(labelling.rows)} rows · ${labelling.classes.length} classes`"
-      losses="Its draw, its promise and the labels given in this window go; export the table first to keep those. Your file and any saved policy stay."
+      :facts="`Labelling ${id} · ${labelling.question} · ${count(labelling.rows)} rows · ${labelling.classes.length} classes`"
+      losses="Its sample and its promise go. Its labels stay with its dataset, unless that has been deleted too. Your file and any saved policy stay."
       :remove="() => call('labellings.remove', { id })"
     >
+      <NButton v-if="isListed('datasets', labelling.datasetId)" size="small" @click="openDataset">Dataset</NButton>
+      <NButton
+        v-if="isListed('questions', labelling.questionId)"
+        size="small"
+        @click="go('questions', labelling.questionId)"
+        >Edit the classes</NButton
+      >
+      <NButton size="small" @click="saving = 'pack'">Hand over</NButton>
       <NButton size="small" @click="saving = 'policy'">Save as a policy</NButton>
       <NButton size="small" @click="saving = 'table'">Export the table</NButton>
     </ViewHead>
     <NAlert v-if="saved" type="success" closable @close="saved = undefined">{{ saved }}</NAlert>
     <DecisionBar
       :labelling="labelling"
-      @pick="(decision) => (shown = { title: `Rows marked ${decision}`, labelled: { decision } })"
+      @pick="(decision) => (shown = { title: `Rows marked ${decision}`, filter: { decision } })"
     />
+    <div v-if="(labelling.isBehind && !mode) || labelling.unsure > 0" class="row controls muted">
+      <span v-if="labelling.isBehind && !mode">
+        Labels or classes have changed since the last fit.
+        <NButton text type="primary" :loading="learning" @click="refit">Fit and test again</NButton>
+      </span>
+      <span v-if="labelling.unsure > 0">
+        {{ counted(labelling.unsure, "row") }} marked unsure.
+        <NButton text type="primary" @click="shown = { title: 'Rows marked unsure', filter: { label: '?' } }"
+          >Show them</NButton
+        >
+        ·
+        <NButton text type="primary" @click="reopenUnsure">Ask about them again</NButton>
+      </span>
+    </div>
     <div class="stack" :class="{ reviewing: mode }">
       <section class="panel stack promise" aria-label="Promise">
         <p class="finding">{{ labelling.report.findings[0] }}</p>
@@ -112,7 +157,8 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
             v-if="turn.row"
             :row="turn.row"
             :classes="classes"
-            :takes-new-labels="labelling.takesNewLabels"
+            :none="labelling.none"
+            :is-new-class-costly="labelling.certified && !labelling.takesNewLabels"
             @answer="give"
             @undo="undo"
           />
@@ -120,11 +166,16 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
             <template v-if="learning"><NSpin size="small" />Choosing the next rows…</template>
             <template v-else>No row of this kind is waiting.</template>
           </div>
+          <NAlert v-if="notice" type="info" closable @close="notice = undefined">{{ notice }}</NAlert>
           <div class="row spread small muted">
             <div class="row">
               <kbd>↑</kbd><kbd>↓</kbd><kbd>Enter</kbd> answer
-              <NButton text size="tiny" :disabled="!turn.row" @click="answer('?')"><kbd>?</kbd>&nbsp;unsure</NButton>
-              <NButton text size="tiny" :disabled="!turn.canUndo" @click="undo"><kbd>Ctrl Z</kbd>&nbsp;undo</NButton>
+              <NButton text size="tiny" :disabled="!turn.row" @click="isSingle($event) && answer('?')"
+                ><kbd>?</kbd>&nbsp;unsure</NButton
+              >
+              <NButton text size="tiny" :disabled="!turn.lastLabel" @click="isSingle($event) && undo()"
+                ><kbd>Ctrl Z</kbd>&nbsp;undo</NButton
+              >
             </div>
             <div class="row">
               <span v-if="learning">Learning from your answers…</span>
@@ -135,7 +186,7 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
                 type="primary"
                 size="tiny"
                 @click="checkMore"
-                >Plan another look</NButton
+                >Plan a larger test</NButton
               >
             </div>
           </div>
@@ -143,10 +194,15 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
       </section>
     </div>
     <ReportPanel :table="labelling.report.tables[0]" @rows="showClass" />
-    <ReportPanel v-for="table in labelling.report.tables.slice(1)" :key="table.title" :table="table" />
+    <ReportPanel
+      v-for="table in labelling.report.tables.slice(1)"
+      :key="table.title"
+      :table="table"
+      @rows="shown = { title: `Row ${table.rows[$event][0]}`, filter: { position: Number(table.rows[$event][0]) - 1 } }"
+    />
     <CommandBox :commands="[[['labellings', 'export', id], { out: exportPath }]]" />
     <RowsDrawer :title="shown?.title" @close="shown = undefined"
-      ><AnswerRows :id="id" :labelled="shown?.labelled"
+      ><LabellingRows v-if="shown" :labelling="labelling" :filter="shown.filter" :version="version"
     /></RowsDrawer>
     <SaveDialog
       v-if="saving === 'table'"
@@ -157,7 +213,20 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
       :save="(value) => save('out', value)"
       @close="saving = undefined"
     >
-      Your rows, with the labels given here, and predicted, confidence and decision. The extension picks the format.
+      Your rows, with the labels given here, and predicted, confidence, decision and credence_id. The extension picks
+      the format. Anyone can fill it in, and "Label a file" takes it back.
+    </SaveDialog>
+    <SaveDialog
+      v-if="saving === 'pack'"
+      title="Hand over"
+      label="File"
+      is-path
+      :suggested="`~/${stem}.credence`"
+      :save="pack"
+      @close="saving = undefined"
+    >
+      One file with the table, its labels, its sample and its promise, and the texts that other files have labelled for
+      this question. Open it on another machine with "Take over a labelling".
     </SaveDialog>
     <SaveDialog
       v-if="saving === 'policy'"

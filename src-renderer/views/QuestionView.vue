@@ -1,5 +1,5 @@
 <script lang="ts">
-type Draft = Omit<Output<"questions.list">["questions"][number], "id">;
+type Draft = Required<Pick<Input<"questions.save">, "name" | "instruction" | "options">> & { version?: number };
 
 /** Unsaved edits outlive the view, so that leaving and coming back loses none. */
 const drafts = reactive(new Map<number | undefined, Draft>());
@@ -8,34 +8,48 @@ const drafts = reactive(new Map<number | undefined, Draft>());
 <script setup lang="ts">
 import { NAlert, NButton, NFormItem, NInput } from "naive-ui";
 import { computed, nextTick, reactive, ref, shallowRef, useTemplateRef } from "vue";
+import { staysFor } from "../../src-shared/wording.ts";
 import { openDialog } from "../actions.ts";
 import { contents, refreshActivity } from "../activity.ts";
-import { call, type Output } from "../api.ts";
+import { call, useQuery, type Input, type Output } from "../api.ts";
 import { useAttempts } from "../attempt.ts";
 import PanelHead from "../components/PanelHead.vue";
 import ShareGrid from "../components/ShareGrid.vue";
 import ViewHead from "../components/ViewHead.vue";
+import MergeDialog from "../dialogs/MergeDialog.vue";
 import ModelInput, { type ModelChoice } from "../dialogs/ModelInput.vue";
-import { percent } from "../format.ts";
+import { counted, percent } from "../format.ts";
 import { go, useViewState } from "../route.ts";
 
 const { id } = defineProps<{ id?: number }>();
 
-const stored = computed(() => contents.value?.questions.find((question) => question.id === id));
+const USUAL_INSTRUCTION = "Which label fits the text best?";
+
+const { data: stored } = useQuery(
+  "questions.show",
+  () => (id === undefined ? undefined : { question: id }),
+  () => contents.value?.questions.find((question) => question.id === id),
+);
+const rowsWith = (option: number | undefined) => stored.value?.options.find((each) => each.id === option)?.rows ?? 0;
+const merging = ref<string>();
 const blank = () => ({ name: "", description: "" });
 const draft = computed(
-  () =>
+  (): Draft =>
     drafts.get(id) ?? {
+      version: stored.value?.version,
       name: stored.value?.name ?? "",
-      instruction: stored.value?.instruction ?? "Which label fits the text best?",
-      options: stored.value?.options ?? [blank(), blank()],
+      instruction: stored.value?.instruction ?? (id === undefined ? USUAL_INSTRUCTION : ""),
+      options: stored.value?.options.map(({ id, name, description }) => ({ id, name, description })) ?? [
+        blank(),
+        blank(),
+      ],
     },
 );
 const change = (part: Partial<Draft>) => drafts.set(id, { ...draft.value, ...part });
 const changeOption = (index: number, part: object) =>
   change({ options: draft.value.options.with(index, { ...draft.value.options[index], ...part }) });
 const question = computed(() => ({
-  instruction: draft.value.instruction,
+  instruction: draft.value.instruction.trim() || USUAL_INSTRUCTION,
   options: draft.value.options.filter(({ name }) => name.trim() !== ""),
 }));
 const isSaved = computed(() => id !== undefined && !drafts.has(id));
@@ -53,7 +67,16 @@ async function addOption(): Promise<void> {
 }
 
 async function save(): Promise<void> {
-  const saved = await call("questions.save", { id, name: draft.value.name, ...question.value });
+  const { name, version, instruction } = draft.value;
+  const { options } = question.value;
+  const saved = await call("questions.save", {
+    id,
+    version,
+    name,
+    options,
+    instruction: instruction.trim() || undefined,
+  });
+  stored.value = await call("questions.show", { question: saved.id });
   await refreshActivity();
   drafts.delete(id);
   if (id === undefined) go("questions", saved.id, { text: text.value || undefined });
@@ -84,10 +107,13 @@ function cell(option: number, order: number) {
 <template>
   <ViewHead
     :title="stored?.name ?? 'New question'"
-    :facts="isSaved ? 'Saved' : 'Not saved yet'"
-    losses="Its wording and options go. The runs that it made stay."
-    :remove="id === undefined ? undefined : () => call('questions.remove', { id: id as number })"
+    :facts="isSaved ? `Saved · version ${stored?.version ?? 1}` : 'Not saved yet'"
+    :losses="`It leaves the list. ${staysFor('Its classes and labels stay', stored?.dependents ?? [])}`"
+    :remove="id === undefined ? undefined : () => call('questions.remove', { question: id as number })"
   >
+    <NButton size="small" :disabled="!isSaved" @click="openDialog('label', { question: stored?.name })"
+      >Label a file with it</NButton
+    >
     <NButton size="small" :disabled="!isSaved" @click="openDialog('score', { question: stored?.name })"
       >Score a table with it</NButton
     >
@@ -106,6 +132,7 @@ function cell(option: number, order: number) {
       <NFormItem label="Instruction">
         <NInput
           :value="draft.instruction"
+          :placeholder="USUAL_INSTRUCTION"
           type="textarea"
           :autosize="{ minRows: 2 }"
           :input-props="{ 'aria-label': 'Instruction' }"
@@ -114,7 +141,7 @@ function cell(option: number, order: number) {
       </NFormItem>
       <NFormItem label="Options" :show-feedback="false">
         <div ref="list" class="stack options">
-          <div v-for="({ name, description }, index) in draft.options" :key="index" class="option">
+          <div v-for="({ id: option, name, description }, index) in draft.options" :key="index" class="option">
             <NInput
               :value="name"
               placeholder="Name"
@@ -128,6 +155,16 @@ function cell(option: number, order: number) {
               @update:value="changeOption(index, { description: $event })"
             />
             <NButton
+              v-if="rowsWith(option) > 0"
+              quaternary
+              :disabled="!isSaved"
+              :title="counted(rowsWith(option), 'label')"
+              :aria-label="`Merge ${name}`"
+              @click="merging = name"
+              >Merge</NButton
+            >
+            <NButton
+              v-else
               quaternary
               :aria-label="`Remove option ${index + 1}`"
               @click="change({ options: draft.options.toSpliced(index, 1) })"
@@ -137,6 +174,14 @@ function cell(option: number, order: number) {
         </div>
       </NFormItem>
       <NButton text type="primary" style="margin-top: 12px" @click="addOption">Add an option</NButton>
+      <p
+        v-if="stored?.dependents.some(({ kind }) => kind === 'labelling')"
+        class="small muted"
+        style="margin-top: 12px"
+      >
+        A renamed or merged class keeps its labels, and any promise. A new class, description or instruction ends a
+        promise.
+      </p>
     </section>
     <section class="panel" aria-label="Try it">
       <NFormItem label="A text to try">
@@ -162,6 +207,7 @@ function cell(option: number, order: number) {
       </div>
     </section>
   </div>
+  <MergeDialog v-if="merging && stored" :question="stored" :from="merging" @close="merging = undefined" />
   <template v-if="trial">
     <p class="finding" role="status">{{ finding }}</p>
     <section class="panel stack">
@@ -191,7 +237,7 @@ function cell(option: number, order: number) {
 }
 .option {
   display: grid;
-  grid-template-columns: 2fr 3fr auto;
+  grid-template-columns: 2fr 3fr 68px;
   gap: 8px;
 }
 </style>

@@ -45,7 +45,7 @@ journey(
       await command(page, "home");
       await look("Which answers can you trust?");
       for (const [list, name, text] of [
-        ["Datasets", /massive/, /450 rows in \d+ classes/],
+        ["Datasets", /^massive/, /450 rows in \d+ classes/],
         ["Questions", /Bills/, "A text to try"],
         ["Labellings", /tickets/, /At least 95% of these/],
         ["Studies", /bank/, /It is worth/],
@@ -249,13 +249,14 @@ journey("a file is imported, tidied, split, scored, calibrated and exported, wit
   await button(page, "Score a table with it").click();
   await page.getByLabel("A dataset as texts to score").selectOption({ label: "pets" });
   await page.getByRole("dialog").getByLabel("Teacher").fill(modelFile());
+  await page.getByRole("checkbox", { name: /labels for “pets\/kind” are the right answers/ }).click();
   await page.getByLabel("Orders", { exact: true }).selectOption({ label: "One" });
   await submit(page, "Start scoring");
   await page.getByText("92 in all").waitFor();
 
   await entry(page, "Datasets", /pets/).click();
   await button(page, "Delete").click();
-  await page.getByText(/Its 92 rows leave this workspace/).waitFor();
+  await page.getByText(/Its rows stay in the workspace for run 1 \(pets\), run 2 \(pets\)/).waitFor();
   await submit(page, "Delete for good");
   await entry(page, "Datasets", /pets/).waitFor({ state: "detached" });
   await entry(page, "Tools", "Models").click();

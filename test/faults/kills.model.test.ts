@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { digestFiles } from "../../src-main/common/digest.ts";
 import { createRandom } from "../../src-main/numerics/random.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
-import { currentAnswers } from "../../src-main/store/answers.ts";
 import { listRuns } from "../../src-main/store/runs.ts";
 import { summariseScores } from "../../src-main/store/scores.ts";
 import { checkHealth, withWorkspace } from "../../src-main/store/workspace.ts";
@@ -132,19 +131,24 @@ test("after 12 kills of reviewing, every answer that was acknowledged is there",
     call("labellings.advance", {}).catch(() => undefined);
     void delay(50 + 400 * random.float()).then(() => child.kill("SIGKILL"));
     while (row) {
-      const { text, purpose } = row;
-      const turn = await call("review.answer", { mode: "check", text, purpose, label: CLASSES[round] }).catch(
+      const { position, purpose } = row;
+      const turn = await call("review.answer", { mode: "check", position, purpose, label: CLASSES[round] }).catch(
         () => undefined,
       );
-      if (turn) acknowledged.set(text, CLASSES[round]);
+      if (turn) acknowledged.set(position, CLASSES[round]);
       row = turn?.row;
       await delay(5);
     }
     await stop();
   }
-  const saved = await withWorkspace(workspace, (opened) => currentAnswers(opened, 1));
+  const saved = new Map(
+    (await credenceJson(["labellings", "labels", 1, "--workspace", workspace])).labels.map(({ id, label }) => [
+      Number(id.split("-")[1]) - 1,
+      label,
+    ]),
+  );
   expect(acknowledged.size).toBeGreaterThan(12);
-  expect([...acknowledged].filter(([text, label]) => saved.get(text) !== label)).toEqual([]);
+  expect([...acknowledged].filter(([position, label]) => saved.get(position) !== label)).toEqual([]);
   expect(
     (await credenceJson(["labellings", "export", 1, "--out", join(scratch(), "o.csv"), "--workspace", workspace]))
       .given,

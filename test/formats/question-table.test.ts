@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { ordersToScore } from "../../src-main/formats/orders/order-list.ts";
-import { openQuestionTable } from "../../src-main/formats/orders/question-table.ts";
+import { openQuestionTable, questionFile } from "../../src-main/formats/orders/question-table.ts";
 import { jsonl, scratchFile } from "../support/scratch.ts";
 
 async function read(name, content, settings = {}) {
-  const table = await openQuestionTable(scratchFile(name, content), settings);
+  const table = await openQuestionTable(questionFile(scratchFile(name, content), settings), settings);
   return (await Array.fromAsync(table.questions())).map(({ text, options, gold }) => [text, options.join("|"), gold]);
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -38,7 +37,12 @@ test("the catalogue selects, counts and sorts as plain filters would", () => {
         rows.map(({ text }) => text),
       ),
     );
-    rows.forEach(({ label, split }, at) => (catalogue.setLabel(at, label), catalogue.setSplit(at, split)));
+    const names = [null, "x", "y"];
+    catalogue.setLabels(
+      Int32Array.from(rows, ({ label }) => names.indexOf(label?.toLowerCase() ?? null)),
+      (label) => names[label],
+    );
+    rows.forEach(({ split }, at) => catalogue.setSplit(at, split));
     const passing = ({ search = "", label, split, length, flaw }) =>
       range(rows.length).filter((at) => {
         const own = rows[at];
@@ -150,10 +154,9 @@ test("edits are exported and undone in turn, and never reach a later reading of 
   for (const kind of ["undo", "undo"]) await edit({ kind });
   expect(await state()).toEqual(["a,b,a,c", ["a", 2]]);
 
-  const { file, label } = await call("datasets.file", { id, filter: { label: "a" } }, context);
-  expect([readJsonl(file), label]).toEqual([[rows[0], rows[2]], "category"]);
-  await call("datasets.remove", { id }, context);
-  expect(existsSync(file)).toBe(false);
+  const out = join(scratch(), "some.jsonl");
+  await call("datasets.export", { id, filter: { label: "a" }, out }, context);
+  expect(readJsonl(out)).toEqual([rows[0], rows[2]]);
 });
 
 test("a column that was declined as the label is never written over", async () => {
@@ -164,8 +167,8 @@ test("a column that was declined as the label is never written over", async () =
     context,
   );
   await call("datasets.edit", { id, edit: { kind: "label", position: 0, label: "new" } }, context);
-  const { file, label } = await call("datasets.file", { id }, context);
-  expect(readJsonl(file).map((row) => [row.label, row[label]])).toEqual([
+  const { out } = await call("datasets.export", { id, out: join(scratch(), "out.jsonl") }, context);
+  expect(readJsonl(out).map((row) => [row.label, row.credence_label])).toEqual([
     ["mine", "new"],
     ["too", null],
   ]);

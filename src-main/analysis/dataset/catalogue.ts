@@ -39,7 +39,6 @@ export class Catalogue {
   readonly labels: Int32Array;
   readonly #names: (string | null)[] = [null];
   readonly #codes = new Map<string, number>();
-  readonly #spellings = new Map<string | null, number>([[null, 0]]);
   readonly #splits: Uint8Array;
   readonly #bins: Uint8Array;
   /** One bit for each of FLAWS. */
@@ -52,20 +51,24 @@ export class Catalogue {
     this.#bins = new Uint8Array(texts.lengths.map((length) => LENGTH_EDGES.findLastIndex((edge) => edge <= length)));
   }
 
-  setLabel(row: number, label: string | null): void {
-    let code = this.#spellings.get(label);
-    if (code === undefined) {
-      const key = labelKey(label as string);
-      code = this.#codes.get(key) ?? this.#names.push(label) - 1;
-      this.#codes.set(key, code);
-      this.#spellings.set(label, code);
+  /** Takes every row's label, as any whole numbers. `nameOf` gives null for the one that stands for none. */
+  setLabels(labels: Int32Array, nameOf: (label: number) => string | null): void {
+    const codes = new Map<number, number>();
+    this.#names.length = 1;
+    this.#codes.clear();
+    for (let row = 0; row < labels.length; row++) {
+      let code = codes.get(labels[row]);
+      if (code === undefined) {
+        const name = nameOf(labels[row]);
+        codes.set(labels[row], (code = name === null ? 0 : this.#names.push(name) - 1));
+        if (name !== null) this.#codes.set(labelKey(name), code);
+      }
+      this.labels[row] = code;
     }
-    this.labels[row] = code;
   }
 
-  /** Shows a label under the spelling that an edit has just given it. */
-  respell(label: string): void {
-    this.#names[this.#codes.get(labelKey(label)) as number] = label;
+  labelOf(row: number): string | null {
+    return this.#names[this.labels[row]];
   }
 
   setSplit(row: number, split: Split | null): void {

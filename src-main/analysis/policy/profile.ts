@@ -51,8 +51,11 @@ export function profileOf(readings: Readings, classes: number): Profile {
   };
 }
 
-/** The plainest way in which these rows differ from the profiled ones, by Fisher's exact tests under Bonferroni's bound. */
-export function differenceFrom(profile: Profile, readings: Readings): Difference | undefined {
+/**
+ * The plainest way in which these rows differ from the profiled ones, by Fisher's exact tests under Bonferroni's bound.
+ * With `onlyWorse`, fewer doubtful or unfamiliar rows are no difference.
+ */
+export function differenceFrom(profile: Profile, readings: Readings, onlyWorse = false): Difference | undefined {
   const [own, other] = [profile.rows, readings.picks.length];
   const picks = countPicks(readings.picks, profile.picks.length);
   const families = [
@@ -76,6 +79,7 @@ export function differenceFrom(profile: Profile, readings: Readings): Difference
   );
   const [plainest] = tests
     .filter(({ p, shares }) => p < SIGNIFICANCE && Math.max(...shares) > MIN_RATIO * Math.min(...shares))
+    .filter(({ in: place, shares }) => !onlyWorse || typeof place === "number" || shares[1] > shares[0])
     .sort((first, second) => first.p - second.p);
   return plainest && { in: plainest.in, shares: plainest.shares };
 }

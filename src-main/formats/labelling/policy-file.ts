@@ -1,11 +1,41 @@
 import { writeFile } from "node:fs/promises";
 import { z } from "zod";
-import type { Policy } from "../../analysis/policy/labelling.ts";
+import type { Policy } from "../../analysis/policy/policy.ts";
 import { readCheckedJson } from "../checked-json.ts";
 import { checkIsNew, writeWhole } from "../whole-files.ts";
 
 const numbers = z.array(z.number());
 const cuts = z.array(z.tuple([z.number(), z.int().min(0)]));
+
+const option = z.object({
+  id: z.int(),
+  name: z.string().min(1),
+  description: z.string(),
+  isListed: z.boolean(),
+  formerNames: z.array(z.string()).optional(),
+  mergedInto: z.int().optional(),
+  isRemoved: z.boolean().optional(),
+});
+
+const definition = z
+  .object({
+    instruction: z.string().nullable(),
+    options: z.array(option),
+    isClosed: z.boolean(),
+    none: z.int().positive().optional(),
+    meaning: z.int(),
+  })
+  .refine(
+    ({ options, none = 0 }) =>
+      none <= options.length &&
+      options.every(
+        ({ id, mergedInto = id }, at) =>
+          id === at + 1 &&
+          options[mergedInto - 1] !== undefined &&
+          (mergedInto === id || options[mergedInto - 1].mergedInto === undefined),
+      ),
+    "its options do not fit together. Export it again",
+  );
 
 const policy: z.ZodType<Policy> = z
   .object({
@@ -16,6 +46,7 @@ const policy: z.ZodType<Policy> = z
     name: z.string().min(1),
     savedAt: z.string(),
     source: z.string(),
+    question: z.object({ uid: z.string(), name: z.string().min(1), definition }).optional(),
     encoder: z.object({ name: z.string(), key: z.string() }),
     classes: z.array(z.string()).min(2),
     predictor: z.object({

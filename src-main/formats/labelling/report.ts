@@ -1,4 +1,5 @@
-import type { Certificate, LabellingSummary } from "../../analysis/policy/labelling.ts";
+import type { Disagreement, LabellingSummary } from "../../analysis/labelling.ts";
+import type { PolicyCertificate } from "../../analysis/policy/policy.ts";
 import type { Difference } from "../../analysis/policy/profile.ts";
 import { counted, exactPercent, grouped, percent, quote } from "../../../src-shared/wording.ts";
 import type { Interval } from "../../numerics/binomial.ts";
@@ -36,7 +37,7 @@ export function differenceText(
   return `${percent(shares[0], 1)} of ${own} ${what}, against ${percent(shares[1], 1)} of ${other}`;
 }
 
-export function certificateText(certificate: Certificate | null): string {
+export function certificateText(certificate: PolicyCertificate | null): string {
   if (!certificate) return "never certified";
   const { target, file, at, accepted, checkRows, usedTeacher } = certificate;
   return `certified at ${exactPercent(target)} for ${grouped(accepted)} rows of ${file} on ${at.slice(0, 10)}, from ${checkRows} check rows${usedTeacher ? " and with a teacher's help" : ""}`;
@@ -68,7 +69,7 @@ function countsTable({ counts }: LabellingSummary): ReportTable {
 function suspectsTable({ suspects }: LabellingSummary): ReportTable {
   return {
     title: "Training labels that look wrong",
-    note: "A fit on the other training rows is sure of another label. Correct any in your file.",
+    note: "A fit on the other training rows is sure of another label. Correct any that are.",
     head: ["row", "text", "label", "looks like", "confidence"],
     rows: suspects.map(({ row, text, label, suggested, confidence }) => [
       String(row),
@@ -80,15 +81,31 @@ function suspectsTable({ suspects }: LabellingSummary): ReportTable {
   };
 }
 
+function disagreementsTable({ disagreements }: LabellingSummary): ReportTable {
+  const told = ({ label, author, source }: Disagreement["labels"][number]) =>
+    `${label} (${[author, source?.replace(/^.*[\\/]/, "") ?? "the window"].filter(Boolean).join(", ")})`;
+  return {
+    title: "Labels that disagree",
+    note: "Each was given without the other in view. All are kept, and the later counts until you set the row's label.",
+    head: ["row", "text", "earlier", "later"],
+    rows: disagreements.map(({ row, text, labels }) => [
+      String(row),
+      text,
+      labels.slice(0, -1).map(told).join("; "),
+      told(labels[labels.length - 1]),
+    ]),
+  };
+}
+
 function outlookText({ nextLook }: LabellingSummary): string[] {
   if (!nextLook) return [];
   const { checkRows, answered, forecast } = nextLook;
-  const look = `The next look is at ${counted(checkRows, "check row")}, of which ${grouped(answered)} are labelled.`;
-  if (!forecast) return [look];
+  const test = `The next test is at ${counted(checkRows, "check row")}, of which ${grouped(answered)} are labelled.`;
+  if (!forecast) return [test];
   const { chance, accepted, with100MoreChecks, with100MoreLabels } = forecast;
   const more = `${percent(with100MoreLabels)} with 100 more training labels, or ${percent(with100MoreChecks)} with 100 more check rows`;
   return [
-    `${look} Forecast: the chance of a promise is ${percent(chance)}, with about ${percent(accepted)} of the unlabelled rows accepted; ${more}.`,
+    `${test} Forecast: the chance of a promise is ${percent(chance)}, with about ${percent(accepted)} of the unlabelled rows accepted; ${more}.`,
   ];
 }
 
@@ -103,16 +120,38 @@ function teacherText({ teacher }: LabellingSummary): string[] {
 }
 
 export function labellingReport(summary: LabellingSummary): Report {
-  const { name, promise, advice, method, calibrated, drift, suspects, looks, deltaSpent, delta } = summary;
+  const {
+    name,
+    promise,
+    advice,
+    method,
+    calibrated,
+    atChance,
+    drift,
+    suspects,
+    disagreements,
+    looks,
+    deltaSpent,
+    delta,
+  } = summary;
+  const confidence = atChance
+    ? "Their confidence says nothing."
+    : calibrated
+      ? "Confidence is calibrated."
+      : "Confidence is not calibrated: it ranks the rows, but is no probability.";
   return {
     title: name,
     findings: [promise ?? "Nothing is accepted yet.", ...outlookText(summary), ...advice],
-    tables: [countsTable(summary), ...(suspects.length > 0 ? [suspectsTable(summary)] : [])],
+    tables: [
+      countsTable(summary),
+      ...(disagreements.length > 0 ? [disagreementsTable(summary)] : []),
+      ...(suspects.length > 0 ? [suspectsTable(summary)] : []),
+    ],
     notes: [
-      `Guesses come from ${method}. ${calibrated ? "Confidence is calibrated." : "Confidence is not calibrated: it ranks the rows, but is no probability."}`,
+      `Guesses come from ${method}. ${confidence}`,
       ...teacherText(summary),
       ...(drift ? [drift] : []),
-      ...(looks > 0 ? [`${counted(looks, "look")} so far spent ${deltaSpent.toFixed(3)} of δ = ${delta}.`] : []),
+      ...(looks > 0 ? [`${counted(looks, "test")} so far spent ${deltaSpent.toFixed(3)} of δ = ${delta}.`] : []),
     ],
   };
 }

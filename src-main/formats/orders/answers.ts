@@ -42,10 +42,12 @@ export class AnswerReader {
     this.#given = form;
   }
 
-  learn(given: GivenAnswer): void {
+  /** False where the answer names no option under any form. */
+  learn(given: GivenAnswer): boolean {
     const readings = readingsOf(given);
     for (const form of ANSWER_FORMS) this.#support[form] += Number(readings[form] >= 0);
     this.#hasZero ||= readings.index === 0 && readings.text < 0;
+    return Object.values(readings).some((option) => option >= 0);
   }
 
   read(given: GivenAnswer): number {

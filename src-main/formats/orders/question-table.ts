@@ -1,10 +1,11 @@
 import { LabelSet } from "../../analysis/labels.ts";
+import { isUnsureMark } from "../../analysis/question/question.ts";
 import { InputError } from "../../common/errors.ts";
 import { quoteAll } from "../../../src-shared/wording.ts";
-import { cellText, describeColumns, headerHints, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
+import { cellText, headerHints, splitColumn, textColumns, textOf, type ReadingOptions } from "../labelled-texts.ts";
 import { chooseColumn, columnsOf, findColumn, LABEL_COLUMN, type ColumnRole } from "../tables/columns.ts";
 import { readTable } from "../tables/read.ts";
-import { lineError, type Fields } from "../tables/table.ts";
+import { lineError, type TableRow } from "../tables/table.ts";
 import { AnswerReader, type AnswerForm, type GivenAnswer } from "./answers.ts";
 import { optionColumns, ownOptions } from "./own-options.ts";
 
@@ -12,21 +13,24 @@ export interface QuestionOptions extends ReadingOptions {
   /** The same options for every row. */
   options?: string[];
   answerAs?: AnswerForm;
+  /** Where they have been chosen already. */
+  textColumns?: string[];
 }
 
 export interface TableQuestion {
   text: string;
   options: string[];
   gold: number | null;
-  fields: Fields;
+  line: number;
 }
 
 export interface QuestionTable {
   /** Undefined where each row brings its own. */
   fixedOptions: string[] | undefined;
   optionCount: number;
-  /** Which columns were taken for what, in a sentence. */
-  reading: string;
+  columns: { text: string[]; answer: string | undefined; split: string | undefined };
+  /** Of the rows that give an answer, the share where it names one of the given options. */
+  readableShare: number;
   questions: () => AsyncGenerator<TableQuestion>;
 }
 
@@ -41,21 +45,32 @@ const ANSWER_COLUMN: ColumnRole = {
   fits: () => false,
 };
 
-async function* rawQuestions(path: string, settings: QuestionOptions) {
-  let columns: { own: string[]; text: string[]; answer: string | undefined } | undefined;
-  for await (const rows of readTable(path, {
-    ...settings,
-    headerHints: [...headerHints(settings), "options", "choices"],
-  })) {
+const sureAnswer = (answer: string | null) => (answer !== null && isUnsureMark(answer) ? null : answer);
+
+/** A file's rows, or a dataset's. `batches` may be called more than once. */
+export interface QuestionRows {
+  path: string;
+  batches: () => AsyncIterable<TableRow[]> | Iterable<TableRow[]>;
+}
+
+export function questionFile(path: string, settings: ReadingOptions): QuestionRows {
+  const hints = [...headerHints(settings), "options", "choices"];
+  return { path, batches: () => readTable(path, { ...settings, headerHints: hints }) };
+}
+
+async function* rawQuestions({ path, batches }: QuestionRows, settings: QuestionOptions) {
+  let columns: (QuestionTable["columns"] & { own: string[] }) | undefined;
+  for await (const rows of batches()) {
     if (!columns) {
       const own = settings.options ? [] : optionColumns(columnsOf(rows));
       const passage =
         own.length > 0 && !settings.text ? findColumn(columnsOf(rows), "context", "passage", "article") : undefined;
-      const text = [passage ?? [], textColumns(path, rows, settings, [...own, passage])].flat();
+      const text = settings.textColumns ?? [passage ?? [], textColumns(path, rows, settings, [...own, passage])].flat();
       // Where the options are given, the rows may well be unlabelled, so no column is guessed from its content.
       const role =
         own.length > 0 ? ANSWER_COLUMN : settings.options ? { ...LABEL_COLUMN, fits: () => false } : LABEL_COLUMN;
-      columns = { own, text, answer: chooseColumn(path, rows, role, settings.label, [...own, ...text]) };
+      const answer = settings.noLabels ? undefined : chooseColumn(path, rows, role, settings.label, [...own, ...text]);
+      columns = { own, text, answer, split: splitColumn(rows) };
     }
     const { own, text, answer } = columns;
     for (const row of rows) {
@@ -66,7 +81,7 @@ async function* rawQuestions(path: string, settings: QuestionOptions) {
         ...row,
         text: textOf(path, row, text),
         own: own.length > 0 ? ownOptions(path, row, own) : undefined,
-        answer: cellText(path, row, answer),
+        answer: sureAnswer(cellText(path, row, answer)),
         likeliest,
         columns,
       };
@@ -75,7 +90,8 @@ async function* rawQuestions(path: string, settings: QuestionOptions) {
 }
 
 /** Reads a classification or multiple-choice table once, to learn its options and how it writes answers. */
-export async function openQuestionTable(path: string, settings: QuestionOptions): Promise<QuestionTable> {
+export async function openQuestionTable(table: QuestionRows, settings: QuestionOptions): Promise<QuestionTable> {
+  const { path } = table;
   const answers = new AnswerReader(path, settings.answerAs);
   const labelCounts = new Map<string, number>();
   const givenAnswer = (
@@ -86,9 +102,10 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
       ? undefined
       : { ...row, answer: row.answer, options };
   let ownCount: number | undefined;
-  let reading: string | undefined;
-  for await (const row of rawQuestions(path, settings)) {
-    reading ??= describeColumns(row.columns.text, row.columns.answer);
+  let columns: QuestionTable["columns"] | undefined;
+  let [answered, readable] = [0, 0];
+  for await (const row of rawQuestions(table, settings)) {
+    columns ??= row.columns;
     ownCount ??= row.own?.length;
     if (row.own && row.own.length !== ownCount) {
       throw lineError(
@@ -98,10 +115,11 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
       );
     }
     const given = givenAnswer(row, row.own ?? settings.options);
-    if (given) answers.learn(given);
+    answered += Number(given !== undefined);
+    if (given) readable += Number(answers.learn(given));
     else if (row.answer !== null) labelCounts.set(row.answer, (labelCounts.get(row.answer) ?? 0) + 1);
   }
-  if (reading === undefined) throw new InputError(`${path} has no rows.`);
+  if (columns === undefined) throw new InputError(`${path} has no rows.`);
 
   const labels = ownCount === undefined && !settings.options ? new LabelSet(labelCounts) : undefined;
   const fixedOptions = settings.options ?? labels?.names;
@@ -112,16 +130,16 @@ export async function openQuestionTable(path: string, settings: QuestionOptions)
     );
 
   async function* questions() {
-    for await (const row of rawQuestions(path, settings)) {
+    for await (const row of rawQuestions(table, settings)) {
       const options = row.own ?? fixedOptions ?? [];
       const given = givenAnswer(row, options);
       yield {
         text: row.text,
         options,
-        fields: row.fields,
+        line: row.line,
         gold: given ? (labels?.indexOf(given.answer) ?? answers.read(given)) : null,
       };
     }
   }
-  return { fixedOptions, optionCount, reading, questions };
+  return { fixedOptions, optionCount, columns, readableShare: answered > 0 ? readable / answered : 1, questions };
 }

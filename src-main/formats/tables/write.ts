@@ -134,9 +134,14 @@ const WRITERS = new Map<string, Writer>([
 ]);
 
 /** Throws where the path's extension names no format. */
-export function tableWriter(path: string): (table: Table) => Promise<void> {
+export function draftWriter(path: string): Writer {
   const write = WRITERS.get(extname(path).toLowerCase());
   if (!write)
     throw new InputError(`${path} must end in one of ${[...WRITERS.keys()].join(", ")}, which picks its format.`);
+  return write;
+}
+
+export function tableWriter(path: string): (table: Table) => Promise<void> {
+  const write = draftWriter(path);
   return (table) => writeWhole([[path, (draft) => write(draft, table)]]);
 }

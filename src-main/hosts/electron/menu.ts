@@ -25,7 +25,7 @@ export function menuTemplate(
     {
       label: "File",
       submenu: [
-        ...items("import", "label", "study", "build", "score", "importScores", "question"),
+        ...items("import", "label", "study", "build", "score", "importScores", "importLabelling", "question"),
         line,
         ...items("workspace", "demo"),
         { label: "Open recent", submenu: recents, enabled: recents.length > 0 },

@@ -1,5 +1,6 @@
-import { planLook } from "../../analysis/policy/look.ts";
-import { Tiers } from "../../analysis/policy/tiers.ts";
+import { planTest } from "../../analysis/audit/test-plan.ts";
+import { ThresholdGrid } from "../../analysis/audit/threshold-grid.ts";
+import { laxestCertified, testThresholds } from "../../analysis/audit/threshold-tests.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 
 export interface Checks {
@@ -8,11 +9,11 @@ export interface Checks {
   /** Rows drawn from the pool at random, without replacement. */
   checks: { row: number; wrong: boolean }[];
   target?: number;
-  /** What earlier looks at this pool have left of δ. */
+  /** What earlier tests at this pool have left of δ. */
   delta?: number;
 }
 
-/** One look. Unchecked rows at or above the threshold are, together, as accurate as the target; null certifies none. */
+/** One test. Unchecked rows at or above the threshold are, together, as accurate as the target; null certifies none. */
 export function certify({ confidences, checks, target = DEFAULTS.target, delta = DEFAULTS.delta }: Checks): {
   threshold: number | null;
   deltaSpent: number;
@@ -24,11 +25,21 @@ export function certify({ confidences, checks, target = DEFAULTS.target, delta =
     throw new RangeError("Each check must name a different row of confidences.");
   if (![target, delta].every((share) => share > 0 && share < 1))
     throw new RangeError("target and delta must lie between 0 and 1.");
-  const take = planLook(new Tiers(confidences), checks.length, {
+  const grid = new ThresholdGrid(confidences);
+  const { deltaSpent, starts } = planTest({
+    grid,
+    checkRows: checks.length,
     target,
     deltaLeft: delta,
     isFirst: true,
-    evidence: undefined,
+    prospects: undefined,
   });
-  return take({ confidence: checks.map(({ row }) => confidences[row]), wrong: checks.map(({ wrong }) => wrong) });
+  const sampled = checks.map(({ row }) => confidences[row]);
+  const wrong = grid.count(sampled, (_, check) => Number(checks[check].wrong));
+  const step = laxestCertified(
+    testThresholds({ rows: grid.rows, checked: grid.count(sampled), wrong }, target),
+    starts,
+    deltaSpent,
+  );
+  return { deltaSpent, threshold: step === undefined ? null : grid.thresholds[step] };
 }

@@ -1,4 +1,4 @@
-import { addDatasetRows, type FlatRows } from "../../store/datasets.ts";
+import { addDatasetRows, type FlatRows } from "../../store/dataset-rows.ts";
 import { withWorkspace } from "../../store/workspace.ts";
 
 export function storeRows({

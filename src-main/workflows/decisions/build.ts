@@ -3,6 +3,7 @@ import { digest } from "../../common/digest.ts";
 import { checkOutputFolder, type DatasetFormat } from "../../formats/decisions/write.ts";
 import type { Usage } from "../../scoring/scorer.ts";
 import { addProvenance, findRun } from "../../store/runs.ts";
+import { inputOf, keyOf } from "../dataset/selection.ts";
 import type { SourceOptions } from "./build-plan.ts";
 import { chooseScorer } from "../scorers/choose-scorer.ts";
 import type { ScorerOptions } from "../scorers/chosen.ts";
@@ -36,14 +37,17 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
   return runJob({ kind: "build", params, identity }, context, async (workspace, monitor) => {
     const inWorkspace = { workspace: context.workspace };
     await checkOutputFolder(out, params.sources);
-    const specs = await offload("checkSources", { ...params, ...inWorkspace }, monitor);
+    const specs = await monitor.pin(
+      () => offload("checkSources", { ...params, ...inWorkspace }, monitor),
+      (found) => found.map(({ dataset }) => dataset.id),
+    );
     const teacher = await chooseScorer(workspace, params, "letters", monitor);
 
     const encoder = params.distractors === "hard" ? await chooseEncoder(workspace, params.encoder, monitor) : undefined;
 
-    const questions = specs.map(({ name, dataset, about }) => [
+    const questions = specs.map(({ name, about, ...selection }) => [
       name,
-      dataset.key,
+      keyOf(selection),
       about.instruction,
       about.exclude,
       about.descriptions,
@@ -67,7 +71,15 @@ export function build(params: BuildParams, context: JobContext): Promise<BuildRe
       findRun(workspace, key) ??
       (await offload(
         "planBuild",
-        { ...inWorkspace, key, run: { kind: "decisions", name, provenance }, specs, rows, seed, encoder },
+        {
+          ...inWorkspace,
+          key,
+          run: { kind: "decisions", name, provenance, inputs: specs.map(inputOf) },
+          specs,
+          rows,
+          seed,
+          encoder,
+        },
         monitor,
       ));
     addProvenance(workspace, run.id, {

@@ -4,7 +4,7 @@ import type { Reporter } from "../../common/progress.ts";
 import { findDatasetFiles, readDecisions } from "../../formats/decisions/read.ts";
 import type { Run } from "../../store/runs.ts";
 import { withWorkspace } from "../../store/workspace.ts";
-import { importRun } from "../runs/stored.ts";
+import { importRunWithRows } from "../runs/stored.ts";
 
 /** Stores a dataset of typed decisions as a run, whoever scored it. */
 export async function importDecisions(
@@ -26,11 +26,12 @@ export async function importDecisions(
           split,
           instruction: textOf(fields.instructions),
           text: textOf(fields.state),
+          fields: {},
           scores: [{ logprobs, keptLength: null }],
         }));
       }
     }
   }
   const run = { kind: "decisions" as const, name: basename(folder), provenance: { origins: [folder], settings: {} } };
-  return withWorkspace(path, (workspace) => importRun(workspace, key, run, rows(), reporter));
+  return withWorkspace(path, (workspace) => importRunWithRows(workspace, key, run, rows(), reporter));
 }

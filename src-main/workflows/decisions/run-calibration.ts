@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { GroupCalibration, calibratorFinder, type GroupReport } from "../../analysis/calibration/groups.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
+import { halvesOf } from "../../analysis/worth/draws.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
 import type { Reporter } from "../../common/progress.ts";
@@ -13,6 +14,7 @@ import { runRows, type ScoredRow } from "../../store/run-rows.ts";
 import { getRun, isReadByLetters, type Run } from "../../store/runs.ts";
 import { summariseScores } from "../../store/scores.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
+import { meanScores } from "../runs/pooled.ts";
 
 export interface RunCalibration {
   model: string | null;
@@ -33,19 +35,18 @@ export function isDropped(run: Run, logprobs: number[]): boolean {
   return run.kind === "decisions" && isReadByLetters(run) && letterMass(logprobs) < DEFAULTS.minLetterMass;
 }
 
+/** Orders are pooled. A run with no splits of its own is fitted on a random half of its rows, and reported on the other. */
 function* decisionsOf(workspace: Workspace, run: Run): Generator<ScoredDecision> {
+  const validation = new Set(run.kind === "orders" ? halvesOf(run.rows, seedOf(run))[0] : []);
   for (const row of runRows(workspace, run.id)) {
-    const {
-      source,
-      type,
-      options,
-      gold,
-      shown,
-      split,
-      scores: [score],
-    } = row;
-    if (!score || gold === null || split === null) continue;
-    yield { source, type, options, gold, shown, split, row, dropped: isDropped(run, score.logprobs), ...score };
+    const { source, type, options, gold, shown, scores, position } = row;
+    const given = scores.filter((score) => score !== undefined);
+    if (given.length === 0) continue;
+    const logprobs = given.length === 1 ? given[0].logprobs : meanScores(row);
+    const split = row.split ?? (validation.has(position) ? "validation" : "test");
+    const { keptLength } = given[0];
+    if (gold !== null)
+      yield { source, type, options, gold, shown, split, row, logprobs, keptLength, dropped: isDropped(run, logprobs) };
   }
 }
 
@@ -53,7 +54,7 @@ function seedOf({ provenance }: Run): number {
   return (provenance.settings.seed as number | undefined) ?? DEFAULTS.seed;
 }
 
-function calibrate(workspace: Workspace, run: Run, reporter: Reporter): RunCalibration {
+export function calibrationOf(workspace: Workspace, run: Run, reporter: Reporter): RunCalibration {
   const calibration = new GroupCalibration();
   const splits = bySplit(() => ({ rows: 0, dropped: 0, cut: 0 }));
   for (const decision of decisionsOf(workspace, run)) {
@@ -81,9 +82,10 @@ export function calibrateRun(
 ): Promise<RunCalibration> {
   return withWorkspace(path, (workspace) => {
     const run = getRun(workspace, id);
-    if (run.kind === "orders")
-      throw new InputError(`Run ${id} has no validation split. Give a run of "build" or "worth".`);
-    return calibrate(workspace, run, reporter);
+    const calibration = calibrationOf(workspace, run, reporter);
+    if (run.kind === "orders" && run.finishedAt && calibration.groups.length === 0)
+      throw new InputError(`Run ${id} has no row with a right answer to calibrate on. Score a table that has labels.`);
+    return calibration;
   });
 }
 
@@ -115,7 +117,7 @@ export function exportDecisions(
   return withWorkspace(path, async (workspace) => {
     const run = getRun(workspace, id);
     if (!run.finishedAt) throw new InputError(`Run ${id} is not finished. Start its build again to resume it.`);
-    const calibration = calibrate(workspace, run, reporter);
+    const calibration = calibrationOf(workspace, run, reporter);
     const { groups, splits } = calibration;
     if (groups.length === 0) {
       throw new InputError(

@@ -1,9 +1,10 @@
 import { GroupCalibration, calibratorFinder } from "../../analysis/calibration/groups.ts";
 import type { Decision } from "../../analysis/calibration/decision.ts";
 import { applyCalibrator, calibratedProbabilities } from "../../analysis/calibration/calibrator.ts";
+import { predictLogits } from "../../analysis/classifier/predictor.ts";
 import { trainStudents, type Lesson, type Student, type StudentResult } from "../../analysis/classifier/student.ts";
 import { LabelSet, readableLabel } from "../../analysis/labels.ts";
-import type { Policy } from "../../analysis/policy/labelling.ts";
+import type { Policy } from "../../analysis/policy/policy.ts";
 import { profileOf } from "../../analysis/policy/profile.ts";
 import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
@@ -16,7 +17,7 @@ import { argMax, mean } from "../../numerics/vectors.ts";
 import { addPolicy } from "../../store/policies.ts";
 import { withWorkspace } from "../../store/workspace.ts";
 import { embedTexts, type ChosenEncoder } from "../scorers/embed.ts";
-import { guessesOf } from "../labelling/guess.ts";
+import { readingsOf } from "../signals/readings.ts";
 import { newPolicy } from "../labelling/policies.ts";
 
 interface StudentRequest {
@@ -84,7 +85,7 @@ async function policyOf(
     calibrated: false,
     centreShare: 0,
   };
-  const profile = profileOf(await guessesOf(predictor, classes, vectors), classes.length);
+  const profile = profileOf(readingsOf(await predictLogits(predictor, vectors)), classes.length);
   return newPolicy({ name, source, encoder, classes, predictor, profile, certificate: null });
 }
 

@@ -1,80 +1,133 @@
+import { labelsForARetry } from "../../analysis/audit/advance.ts";
+import { haveSameTerms, nextDelta, type AuditTest } from "../../analysis/audit/audit.ts";
+import { remainderOf } from "../../analysis/audit/certificate.ts";
+import { rowsOutside } from "../../analysis/audit/choose-sample.ts";
+import { forecastTest, type Prospects } from "../../analysis/audit/forecast.ts";
+import { checkEvidence } from "../../analysis/audit/outlook.ts";
+import { GRID_STEPS } from "../../analysis/audit/threshold-grid.ts";
 import { MIN_LABELS_TO_CALIBRATE } from "../../analysis/classifier/predictor.ts";
-import { labelKey } from "../../analysis/labels.ts";
-import { forecastLook } from "../../analysis/policy/forecast.ts";
-import type { Guesses } from "../../analysis/policy/labelling.ts";
-import { GROWTH_FOR_A_RETRY } from "../../analysis/policy/schedule.ts";
-import { TIERS } from "../../analysis/policy/tiers.ts";
+import type { Skill } from "../../analysis/estimates/chance.ts";
+import { NO_LABEL } from "../../analysis/question/question.ts";
 import { counted, exactPercent, grouped, percent, quoteAll } from "../../../src-shared/wording.ts";
-import { checkEvidence, type Certification } from "./certify.ts";
-import type { Opened } from "./open.ts";
+import type { Standing } from "./standing.ts";
 
 /** The surest 30% of the pool. */
-const SUREST_TIER = 0.3 * TIERS - 1;
+const SUREST_STEP = 0.3 * GRID_STEPS - 1;
 
 const LOWER_TARGETS = [0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6];
 const LIKELY = 0.5;
 
-function remedies({ settings, policy }: Opened, { prospects, roles, lastLook }: Certification): string {
+function remedies(
+  { audit, terms, policy, roles, tests, predictor }: Standing,
+  prospects: Prospects | undefined,
+): string {
   const reachable = LOWER_TARGETS.find(
     (target) =>
-      target < settings.target &&
+      target < terms.target &&
       prospects &&
-      forecastLook(prospects.tiers, prospects.errors, roles.checks.length, target, prospects.delta).chance >= 0.7,
+      forecastTest(prospects, roles.checks.length, target, nextDelta(audit, terms)).chance >= 0.7,
   );
-  const retry = lastLook
-    ? ` (at ${grouped(Math.max(10, Math.ceil(GROWTH_FOR_A_RETRY * lastLook.trainingLabels)))} in all, the same check rows are tried again)`
-    : "";
-  const labels = policy ? "learning from this file instead of the policy" : `more training labels${retry}`;
-  return `What would help: ${labels}, a better encoder, or a lower target${reachable ? `, such as ${reachable}` : ""}.`;
+  const last = tests.at(-1);
+  const retry = last ? ` (at ${grouped(labelsForARetry(last))} in all, the same check rows are tested again)` : "";
+  const better = policy
+    ? "learning from this file instead of the policy"
+    : predictor.predictions.model
+      ? `more training labels${retry}, a better encoder`
+      : "a better scorer";
+  return `What would help: ${better}, or a lower target${reachable ? `, such as ${reachable}` : ""}.`;
 }
 
-function failureText({ sheet, settings }: Opened, { lastLook, prospects }: Certification, guesses: Guesses): string {
-  const checks = lastLook?.checks.map(([text]) => text) ?? [];
-  const { confidence, wrong } = checkEvidence(sheet, guesses, checks);
-  const surest = wrong.filter((_, row) => confidence[row] >= (prospects?.tiers.thresholds[SUREST_TIER] ?? 0));
-  const rightShare = (rows: boolean[]) => percent(rows.filter((isWrong) => !isWrong).length / Math.max(1, rows.length));
-  return `The ${checks.length} check rows do not show that any set of guesses is ${exactPercent(settings.target)} right: ${rightShare(wrong)} of them were, and ${rightShare(surest)} of the surest ${surest.length}.`;
+function chanceText({ layout }: Standing, { rows, accuracy, chance }: Skill): string[] {
+  const cause =
+    layout.form.text.length > 1
+      ? "The classifier reads the columns as one text, and cannot compare them with each other."
+      : "The classifier finds nothing in these texts that tells the labels apart.";
+  return [
+    `The guesses are at chance: ${percent(accuracy)} of ${grouped(rows)} labelled rows were right, where luck alone gives ${percent(chance)}. ${cause}`,
+    `What would help: a language model that can do the task ("credence score", then label with --run), an encoder for the texts' language, or another column as the text. More labels are unlikely to.`,
+  ];
+}
+
+function failureText({ rows, terms, predictor }: Standing, last: AuditTest, prospects: Prospects | undefined): string {
+  const checks = last.checks.map(([row]) => row);
+  const { confidence, wrong } = checkEvidence(rows, predictor.predictions, checks);
+  const surest = wrong.filter((_, row) => confidence[row] >= (prospects?.grid.thresholds[SUREST_STEP] ?? 0));
+  const rightShare = (some: boolean[]) => some.filter((isWrong) => !isWrong).length / Math.max(1, some.length);
+  const found = `Of the ${checks.length} check rows, ${percent(rightShare(wrong))} were guessed right, and ${percent(rightShare(surest))} of the surest ${surest.length}.`;
+  const isClose = Math.max(rightShare(wrong), rightShare(surest)) >= terms.target;
+  return `${found} ${isClose ? "So few rows could do that well by luck, so it does not show" : "That does not show"} that any set of guesses is ${exactPercent(terms.target)} right.`;
+}
+
+/** Why a promise that was once made is not made now. */
+function endedText({ audit, terms, tests, rows, roles }: Standing): string[] {
+  const eroded = tests.findLast(({ certificate }) => certificate)?.certificate;
+  if (eroded) {
+    const left = remainderOf(eroded, rows, roles);
+    if (left.rows === 0) return [];
+    const share = Math.floor(100 * left.accuracy);
+    const known = share >= 50 ? ` Those are still known to be at least ${share}% right.` : "";
+    return [
+      `The earlier promise is withdrawn. Some of its rows have since been labelled, marked to check or taken out of the file, and its errors could all lie among the ${grouped(left.rows)} that are left.${known}`,
+    ];
+  }
+  const last = audit.tests.findLast(({ certificate }) => certificate);
+  if (!last || tests.length > 0) return [];
+  if (last.terms.meaning !== terms.meaning)
+    return [
+      "The earlier promise has ended, since a class or the instruction was changed after its test. It needs a new sample.",
+    ];
+  const isRelabelled = last.sampleKey === audit.sample.key && haveSameTerms(last.terms, terms);
+  return isRelabelled ? ["The earlier promise has ended, since a check label was changed after its test."] : [];
+}
+
+function checkRowNotes({ promise, tests, roles, rows, predictor, options }: Standing): string[] {
+  const blank = (promise?.test ?? tests.at(-1))?.checks.filter(([, label]) => label === NO_LABEL).length ?? 0;
+  const known = new Set(predictor.classes.map(rows.current));
+  const strange = [...new Set(roles.checks.flatMap((row) => rows.labelsOf(row)))].filter((label) => !known.has(label));
+  return [
+    blank > 0 ? `${counted(blank, "check row")} had no label, or no sure one, and counted as wrong.` : [],
+    strange.length > 0
+      ? `No training row has the label ${quoteAll(strange.map((label) => options.nameOf(label)))}, so check rows with it count as wrong. Correcting a slip there costs nothing.`
+      : [],
+  ].flat();
+}
+
+function outlookText(standing: Standing, prospects: Prospects | undefined, luck: Skill | undefined): string[] {
+  const { audit, terms, tests, roles, predictor } = standing;
+  const [last, delta] = [tests.at(-1), nextDelta(audit, terms)];
+  if (luck) return chanceText(standing, luck);
+  if (delta === 0) return [`Earlier tests of this file have spent δ = ${terms.delta}. Only a larger δ allows another.`];
+  if (tests.some(({ certificate }) => certificate))
+    return standing.awaitsTest
+      ? []
+      : ["What would help: labelling the rest, a new sample by another seed, or a lower target."];
+  if (last) return [failureText(standing, last, prospects), remedies(standing, prospects)];
+  if (!prospects)
+    return predictor.carried
+      ? []
+      : [`With under ${MIN_LABELS_TO_CALIBRATE} training labels there is no telling whether a promise is in reach.`];
+  const isLikely = forecastTest(prospects, roles.checks.length, terms.target, delta).chance >= LIKELY;
+  return isLikely
+    ? []
+    : [`A target of ${exactPercent(terms.target)} looks out of reach for now. ${remedies(standing, prospects)}`];
 }
 
 /** What the user should do next and, where there is no promise, why. */
-export function adviceOf(opened: Opened, certification: Certification, guesses: Guesses): string[] {
-  const { sheet, settings } = opened;
-  const { draw, roles, promised, lastLook, nextLook, deltaSpent } = certification;
-  const advice = [];
-  if (draw.objection && !promised) advice.push(`The labels are not taken as a random sample, since ${draw.objection}.`);
-  const inPool = new Set(draw.order);
-  const outside = sheet.present.filter((text) => !inPool.has(text) && !sheet.isAnswered(text)).length;
-  if (outside > 0)
-    advice.push(
-      `${counted(outside, "text")} came or changed after the draw, so no promise covers them. A new seed draws afresh.`,
-    );
-  if (!promised && !roles.open.some(Boolean))
+export function adviceOf(standing: Standing, prospects: Prospects | undefined, luck: Skill | undefined): string[] {
+  const { audit, rows, roles, promise } = standing;
+  const { objection } = audit.sample;
+  const outside = rowsOutside(audit, rows).length;
+  const general = [
+    objection && !promise ? `The labels are not taken as a random sample, since ${objection}.` : [],
+    outside > 0
+      ? `${counted(outside, "row")} came, changed or lost a label after the sample was taken, so no promise covers them. A new seed samples afresh.`
+      : [],
+  ].flat();
+  if (promise) return [...general, ...checkRowNotes(standing)];
+  if (roles.open.length === 0)
     return [
-      ...advice,
+      ...general,
       roles.unanswered.length > 0 ? "So few rows are left that all need a person." : "No row is left to accept.",
     ];
-
-  const blank = (promised ?? lastLook)?.checks.filter(([, label]) => label === null).length ?? 0;
-  if (blank > 0) advice.push(`${counted(blank, "check row")} had no label, or no sure one, and counted as wrong.`);
-  const known = new Set(guesses.classes.map(labelKey));
-  const strange = new Set(
-    roles.checks.flatMap((text) => sheet.labelsOf(text)).filter((label) => !known.has(labelKey(label))),
-  );
-  if (strange.size > 0)
-    advice.push(`No training row has the label ${quoteAll([...strange])}, so check rows with it count as wrong.`);
-
-  if (!promised && settings.delta - deltaSpent < 1e-5)
-    advice.push(`Earlier looks at this file have spent δ = ${settings.delta}. Only a larger δ allows another.`);
-  else if (!promised && lastLook)
-    advice.push(failureText(opened, certification, guesses), remedies(opened, certification));
-  else if (!promised && nextLook?.forecast && nextLook.forecast.chance < LIKELY)
-    advice.push(
-      `A target of ${exactPercent(settings.target)} looks out of reach for now. ${remedies(opened, certification)}`,
-    );
-  else if (!promised && !nextLook?.forecast)
-    advice.push(
-      `With under ${MIN_LABELS_TO_CALIBRATE} training labels there is no telling whether a promise is in reach.`,
-    );
-
-  return advice;
+  return [...general, ...endedText(standing), ...checkRowNotes(standing), ...outlookText(standing, prospects, luck)];
 }

@@ -1,127 +1,133 @@
 import { statSync } from "node:fs";
-import { copyKey } from "../../analysis/copies.ts";
-import { labelKey } from "../../analysis/labels.ts";
-import type { RowOutcome } from "../../analysis/policy/roles.ts";
-import type { Guesses } from "../../analysis/policy/labelling.ts";
-import type { Sheet } from "../../analysis/policy/sheet.ts";
 import { digestFiles } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
-import { ADDED, readSheetFile, type SheetForm } from "../../formats/labelling/sheet-file.ts";
-import { tableWriter, type Table } from "../../formats/tables/write.ts";
-import { checkNotInputs } from "../../formats/whole-files.ts";
-import { labellingFields, type Labelling, type StoredOutcome } from "../../store/labellings.ts";
-import { recall, remember } from "../../store/memos.ts";
+import { cellText } from "../../formats/labelled-texts.ts";
+import { ADDED, ID_COLUMN, markOf, readSheetFile, rowId } from "../../formats/labelling/sheet-file.ts";
+import type { Fields } from "../../formats/tables/table.ts";
+import { draftWriter, type Table } from "../../formats/tables/write.ts";
+import { checkNotInputs, type FileWriter } from "../../formats/whole-files.ts";
+import { unpackFields, type DatasetRow } from "../../store/dataset-rows.ts";
+import { eachLabel } from "../../store/labels.ts";
+import { findOutput } from "../../store/outputs.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { labelCell, withSplit } from "../dataset/cells.ts";
+import { columnsIn, spellingsOf, uidsIn } from "./intake/recognise.ts";
+import { waitingPicks } from "./queue.ts";
+import type { Standing } from "./standing.ts";
+import type { LabellingState } from "./state.ts";
 
 export interface Outputs {
   out?: string;
-  /** Where the most informative rows go. */
   toLabel?: string;
 }
 
-interface Labelled {
-  form: SheetForm;
-  rows: { text: string; label: string | null }[];
+export const pathsOf = ({ out, toLabel }: Outputs): string[] => [out ?? [], toLabel ?? []].flat();
+
+/** For a file that this workspace has no record of writing: an output of these rows, with nothing that it lacks. */
+async function holdsNothingNew(
+  path: string,
+  { labelling, layout, records, rows, options }: LabellingState,
+): Promise<boolean> {
+  const { form } = layout;
+  const file = await readSheetFile(path, { text: form.text.join(), label: form.label });
+  const [text, label] = [columnsIn(file, form.text), columnsIn(file, [form.label])?.[0]];
+  const isOwn = uidsIn(file).every((uid) => uid === labelling.uid);
+  if (!file.added.decision || !text || !file.columns.every((column) => form.columns.includes(column))) return false;
+  const given = new Set<string>();
+  eachLabel(records, (row, stored) => given.add(`${rows.copies.groupOf[row]} ${options.current(stored)}`));
+  return file.rows.every((row) => {
+    if (!isOwn && markOf(file, row) === "accept") return false;
+    const written = cellText(path, row, label);
+    return (
+      written === null ||
+      spellingsOf(path, row, text).some((each) => given.has(`${rows.copies.find(each)} ${options.find(written)}`))
+    );
+  });
 }
 
-const pairOf = ({ text, label }: Labelled["rows"][number]) => `${labelKey(label ?? "")}\n${copyKey(text)}`;
-
-/** Notes a file's content, so that a later change to it is seen. */
-export async function rememberFile(workspace: Workspace, path: string, how: "read" | "written"): Promise<void> {
-  await remember(workspace, ["content", await digestFiles([path])], () => Promise.resolve(true));
-  if (how === "written") await remember(workspace, ["written to", path], () => Promise.resolve(true));
-}
-
-async function canReplace(workspace: Workspace, path: string, { form, rows }: Labelled): Promise<boolean> {
-  const isUnchanged = recall<true>(workspace, ["content", await digestFiles([path])]);
-  const wasWritten = recall<true>(workspace, ["written to", path]);
-  if (wasWritten && !isUnchanged) return false;
-  const there = await readSheetFile(path, { text: form.text.join(), label: form.label }).catch(() => undefined);
-  const [known, texts] = [new Set(rows.map(pairOf)), new Set(rows.map(({ text }) => copyKey(text)))];
-  const lost = there?.rows.filter((row) => row.label !== null && !known.has(pairOf(row))) ?? [];
-  // An untouched output of another file is no loss, but one of this file with more labels may be all that holds them.
-  if (wasWritten) return !lost.some(({ text }) => texts.has(copyKey(text)));
-  return (
-    there?.isOurs === true && there.form.columns.every((column) => form.columns.includes(column)) && lost.length === 0
-  );
+async function canReplace(workspace: Workspace, path: string, state: LabellingState): Promise<boolean> {
+  const record = findOutput(workspace, path);
+  if (!record) return holdsNothingNew(path, state).catch(() => false);
+  const content = await digestFiles([path]);
+  return content === record.written || (content === record.returned && record.labellingId === state.labelling.id);
 }
 
 /** An output may replace an earlier one, but never an input, someone else's file, or labels that are only there. */
 export async function checkOutputs(
   workspace: Workspace,
-  { out, toLabel }: Outputs,
+  outputs: Outputs,
   inputs: (string | undefined)[],
-  labelled: Labelled,
+  state: LabellingState,
 ): Promise<void> {
-  const paths = [out ?? [], toLabel ?? []].flat();
+  const paths = pathsOf(outputs);
   checkNotInputs(paths, [...inputs, workspace.name]);
   if (paths.length > new Set(paths).size) throw new InputError("--out and --to-label must be different files.");
   for (const path of paths) {
-    tableWriter(path);
-    if (statSync(path, { throwIfNoEntry: false })?.size && !(await canReplace(workspace, path, labelled)))
+    draftWriter(path);
+    const there = statSync(path, { throwIfNoEntry: false });
+    if (there?.isDirectory()) throw new InputError(`${path} is a folder, where a file is needed.`);
+    if (there?.size && !(await canReplace(workspace, path, state)))
       throw new InputError(
         `${path} holds labels or other work that writing over it would lose. To go on from it, give it as the input. Else choose another name.`,
       );
   }
 }
 
-async function write(workspace: Workspace, path: string, table: Table): Promise<void> {
-  await tableWriter(path)(table);
-  await rememberFile(workspace, path, "written");
-}
-
-/** Each row's decision, with a person's label or else the guess. A check row shows neither. */
-export function shownOutcomes(
-  sheet: Sheet,
-  outcomes: RowOutcome[],
-  { classes, picks, confidence }: Guesses,
-): StoredOutcome[] {
-  const spellings = new Map(classes.map((name) => [labelKey(name), name]));
-  return outcomes.map(({ decision, known }, row) => {
-    const { text } = sheet.rows[row];
-    if (known !== undefined) return [decision, spellings.get(labelKey(known)) ?? known, 1];
-    return decision === "check" || text === null || text >= picks.length
-      ? [decision, null, null]
-      : [decision, classes[picks[text]], confidence[text]];
-  });
-}
-
-/** The user's rows, with `predicted`, `confidence` and `decision` after them. */
-export function writeLabelled(
-  workspace: Workspace,
-  path: string,
-  { id, form }: Labelling,
-  outcomes: RowOutcome[],
-  shown: StoredOutcome[],
-): Promise<void> {
-  const [predicted, confidence, decision] = ADDED.map((name) => form.prefix + name);
-  const rows = () =>
-    labellingFields(workspace, id).map((fields, row) => ({
-      ...fields,
-      [form.label]: outcomes[row].filledIn ?? (Object.hasOwn(fields, form.label) ? fields[form.label] : null),
-      [predicted]: shown[row][1],
-      [confidence]: shown[row][2],
-      [decision]: shown[row][0],
-    }));
-  return write(workspace, path, {
-    columns: [...form.columns, predicted, confidence, decision],
-    rows,
-    dialect: form.dialect,
-  });
-}
-
-/** One row for each of these texts, with an empty label. */
-export function writeToLabel(
-  workspace: Workspace,
-  path: string,
-  { id, form }: Labelling,
-  sheet: Sheet,
-  texts: number[],
-): Promise<void> {
-  const wanted = new Set(texts.map((text) => sheet.rowsOf[text][0]));
-  const rows = () =>
-    labellingFields(workspace, id)
-      .filter((_, row) => wanted.has(row))
-      .map((fields) => ({ ...fields, [form.label]: null }));
-  return write(workspace, path, { columns: form.columns, rows, dialect: form.dialect });
+/** The output and the rows to label, as the person last had the table. `stored` has the dataset's rows. */
+export function outputWriters(
+  { out, toLabel }: Outputs,
+  standing: Standing,
+  stored: DatasetRow[],
+): [string, FileWriter][] {
+  const { labelling, layout, options, rows, audit, outcomeOf } = standing;
+  const { columns, label, prefix, dialect } = layout.form;
+  const [changed, kept] = [new Map(layout.cells), new Set(columns)];
+  const fieldsOf = (row: number, added: Fields): Fields => {
+    const cells = changed.get(row);
+    const all = { ...withSplit(stored[row]), ...(cells && unpackFields(cells)) };
+    const own = Object.keys(all).every((column) => kept.has(column))
+      ? all
+      : Object.fromEntries(Object.entries(all).filter(([column]) => kept.has(column)));
+    return {
+      ...own,
+      [label]: labelCell(own, label, options.nameOf(rows.labels[row])),
+      ...added,
+      [ID_COLUMN]: rowId(labelling.uid, row),
+    };
+  };
+  const [predicted, confidence, decision] = ADDED.map((name) => prefix + name);
+  const decided = (row: number) => {
+    const outcome = outcomeOf(row);
+    return fieldsOf(row, {
+      [predicted]: options.nameOf(outcome.predicted),
+      [confidence]: outcome.confidence,
+      [decision]: outcome.decision,
+    });
+  };
+  const picked = new Set(waitingPicks(audit, rows));
+  const tables: [string | undefined, Table][] = [
+    [
+      out,
+      {
+        columns: [...columns, predicted, confidence, decision, ID_COLUMN],
+        dialect,
+        rows: () => layout.rows.values().map(decided),
+      },
+    ],
+    [
+      toLabel,
+      {
+        columns: [...columns, ID_COLUMN],
+        dialect,
+        rows: () =>
+          layout.rows
+            .values()
+            .filter((row) => picked.has(row))
+            .map((row) => fieldsOf(row, {})),
+      },
+    ],
+  ];
+  return tables.flatMap(([path, table]): [string, FileWriter][] =>
+    path === undefined ? [] : [[path, (draft) => draftWriter(path)(draft, table)]],
+  );
 }

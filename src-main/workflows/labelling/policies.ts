@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
-import type { Policy } from "../../analysis/policy/labelling.ts";
+import { labelKey } from "../../analysis/labels.ts";
+import type { Policy } from "../../analysis/policy/policy.ts";
+import { Options, type Question } from "../../analysis/question/question.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../../src-shared/wording.ts";
 import { readPolicyFile } from "../../formats/labelling/policy-file.ts";
@@ -20,4 +22,17 @@ export function checkEncoder({ name, encoder }: Policy, { key }: { key: string }
 
 export function newPolicy({ encoder: { name, key }, ...parts }: Omit<Policy, "format" | "savedAt">): Policy {
   return { format: "credence-policy-1", savedAt: new Date().toISOString(), ...parts, encoder: { name, key } };
+}
+
+/** The option that each of a policy's classes now is. Under its own question, that holds through any rename or merge. */
+export function optionsOfPolicy({ classes, question: own }: Policy, question: Question): (number | undefined)[] {
+  const [now, then] = [new Options(question), own?.uid === question.uid ? new Options(own.definition) : undefined];
+  return classes.map((name) => {
+    const option = question.options.at((then?.find(name) ?? Infinity) - 1);
+    const isSame =
+      option &&
+      !option.isRemoved &&
+      [option.name, ...(option.formerNames ?? [])].map(labelKey).includes(labelKey(name));
+    return isSame ? now.current(option.id) : now.find(name);
+  });
 }

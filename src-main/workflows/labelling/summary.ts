@@ -1,126 +1,175 @@
-import { suspectLabels } from "../../analysis/classifier/suspects.ts";
-import { LabelSet } from "../../analysis/labels.ts";
-import { countClasses, type ClassCount } from "../../analysis/policy/counts.ts";
-import type { Guesses, LabellingSummary } from "../../analysis/policy/labelling.ts";
-import { differenceFrom } from "../../analysis/policy/profile.ts";
-import type { RowOutcome } from "../../analysis/policy/roles.ts";
-import { isChecked } from "../../analysis/policy/schedule.ts";
-import type { RowDecision } from "../../analysis/policy/sheet.ts";
+import { isChecked } from "../../analysis/audit/advance.ts";
+import { deltaSpentBy, nextDelta } from "../../analysis/audit/audit.ts";
+import type { RowDecision } from "../../analysis/audit/decisions.ts";
+import { outlookOf, prospectsNow } from "../../analysis/audit/outlook.ts";
+import { ThresholdGrid } from "../../analysis/audit/threshold-grid.ts";
+import { NO_GROUP } from "../../analysis/copies.ts";
+import { atChance } from "../../analysis/estimates/chance.ts";
+import { countClasses, type ClassCount } from "../../analysis/estimates/counts.ts";
+import type { Disagreement, LabellingSummary } from "../../analysis/labelling.ts";
+import { labelKey } from "../../analysis/labels.ts";
+import { NO_LABEL, UNSURE } from "../../analysis/question/question.ts";
 import { counted, quote, startOf } from "../../../src-shared/wording.ts";
-import { certificateText, differenceText, promiseText } from "../../formats/labelling/report.ts";
-import { sum } from "../../numerics/vectors.ts";
+import { certificateText, promiseText } from "../../formats/labelling/report.ts";
+import { eachLabel, type LabelRecord } from "../../store/labels.ts";
 import { adviceOf } from "./advice.ts";
-import type { Certification } from "./certify.ts";
-import type { Classified } from "./guess.ts";
-import { readingsOf, type Opened } from "./open.ts";
+import type { Standing } from "./standing.ts";
 
-const MAX_SUSPECTS = 50;
+const SHOWN_LENGTH = 200;
+const MAX_DISAGREEMENTS = 200;
 
-function countsOf(
-  { sheet }: Opened,
-  { roles, lastLook }: Certification,
-  { classes, picks, confidence }: Guesses,
-): ClassCount[] {
-  const labels = new LabelSet([
-    ...classes.map((name): [string, number] => [name, Infinity]),
-    ...sheet.present.flatMap((text) => sheet.labelsOf(text).map((name): [string, number] => [name, 1])),
+const byName = (first: string, second: string) => (labelKey(first) < labelKey(second) ? -1 : 1);
+
+function countsOf({ rows, layout, roles, tests, shown, options, predictor, outcomeOf }: Standing): ClassCount[] {
+  const { picks, confidence } = shown;
+  const withText = layout.rows.filter((row) => rows.copies.groupOf[row] !== NO_GROUP);
+  const guessOf = (row: number) => rows.current(picks[row] ?? NO_LABEL);
+  const used = new Set([
+    ...predictor.classes.map(rows.current),
+    ...withText.flatMap((row) => [rows.labels[row], guessOf(row)]),
   ]);
-  const indexes = classes.map((name) => labels.indexOf(name) as number);
-  const indexOf = (label: string | undefined) => (label === undefined ? undefined : labels.indexOf(label));
+  const classes = options.live
+    .filter(({ id }) => used.has(id))
+    .sort((first, second) => byName(first.name, second.name));
+  const places = new Map(classes.map(({ id }, place) => [id, place]));
   // A half-labelled sample may be its easy half, so only a whole one corrects the counts.
-  const sample = isChecked(sheet, roles, true) ? roles.checks : (lastLook?.checks.map(([text]) => text) ?? []);
+  const sample = isChecked(rows, roles, roles.checks) ? roles.checks : (tests.at(-1)?.checks.map(([row]) => row) ?? []);
   const inPool = new Set(roles.pool);
-  const isGuessed = (text: number) => text < picks.length && sheet.agreedLabel(text) === undefined;
   // People choose which rows to label, so pool rows count by their labels only below the least sure unlabelled one.
-  const floor = sheet.present.reduce(
-    (least, text) =>
-      isGuessed(text) || (roles.open[text] > 0 && text < picks.length) ? Math.min(least, confidence[text]) : least,
+  const floor = withText.reduce(
+    (least, row) =>
+      inPool.has(row) && (rows.agreedLabel(row) === NO_LABEL || roles.needsGuess(row))
+        ? Math.min(least, confidence[row] ?? 1)
+        : least,
     Infinity,
   );
-  const isEstimated = (text: number) => inPool.has(text) && confidence[text] >= floor;
+  const isEstimated = (row: number) => inPool.has(row) && rows.present[row] === 1 && confidence[row] >= floor;
   const checks = sample.filter(isEstimated);
   const [known, guesses]: number[][] = [[], []];
-  for (const { text, label } of sheet.rows) {
-    if (text === null) continue;
-    const own = indexOf(label ?? undefined) ?? indexOf(sheet.agreedLabel(text));
-    if (own !== undefined && !(checks.length > 0 && isEstimated(text))) known.push(own);
-    else if (text < picks.length) guesses.push(indexes[picks[text]]);
+  for (const row of withText) {
+    const { decision, predicted } = outcomeOf(row);
+    const isKnown = decision === "given" && !(checks.length > 0 && isEstimated(row));
+    const place = places.get(isKnown ? predicted : guessOf(row));
+    if (place !== undefined) (isKnown ? known : guesses).push(place);
   }
-  const checked = checks.map((text) => ({ guess: indexes[picks[text]], label: indexOf(sheet.agreedLabel(text)) }));
-  return countClasses({ classes: labels.names, known, guesses, checks: checked });
+  const checked = checks.map((row) => ({
+    guess: places.get(guessOf(row)) as number,
+    label: places.get(rows.agreedLabel(row)),
+  }));
+  return countClasses({ classes: classes.map(({ name }) => name), known, guesses, checks: checked });
 }
 
-function methodOf({ policy, encoder }: Opened, { predictor }: Guesses, labels: number): string {
+function methodOf({ labelling, policy, predictor, promise, shown: { model } }: Standing): string {
+  const { encoder, run } = labelling.settings;
   if (policy) return `the policy ${quote(policy.name)}, which was ${certificateText(policy.certificate)}`;
-  if (labels === 0) return `${encoder.name}, the options' names and the file's own clusters`;
-  const parts = [
-    predictor.centreShare < 1 ? "logistic regression" : [],
-    predictor.centreShare > 0 ? "class centres" : [],
-  ].flat();
-  return `${encoder.name} and ${counted(labels, "training label")}, by ${parts.join(" with ")}`;
+  if (!model) return `run ${run?.id}`;
+  const [labels, name] = [
+    promise?.test.trainingLabels ?? predictor.trainingLabels,
+    encoder.replace(/^([A-Z]:)?[\\/].*[\\/]/i, ""),
+  ];
+  if (labels === 0) return `${name}, the options' names and the file's own clusters`;
+  const { centreShare } = model.predictor;
+  const parts = [centreShare < 1 ? "logistic regression" : [], centreShare > 0 ? "class centres" : []].flat();
+  const lent = predictor.borrowedLabels ? ", those of the question's other datasets included" : "";
+  return `${name} and ${counted(labels, "training label")}${lent}, by ${parts.join(" with ")}`;
 }
 
-function driftOf({ policy, sheet }: Opened, guesses: Guesses): string | null {
-  const rows = sheet.rows.flatMap(({ text }) => text ?? []);
-  const difference = policy && differenceFrom(policy.profile, readingsOf(guesses, rows));
-  return difference
-    ? `Drift: ${differenceText(difference, guesses.classes, ["the policy's own rows", "this file's"])}.`
-    : null;
+/** Rows that got a second sure label from someone who had not seen the first, and that nobody has set since. */
+function disagreementsOf({ records, options, texts, rows }: Standing): Disagreement[] {
+  const isSecond = new Set(records.flatMap((record) => (record.isCorrection ? [] : (record.rows ?? []))));
+  const said = new Map<number, { label: number; record: LabelRecord }[]>();
+  eachLabel(records, (row, stored, record) => {
+    if (!isSecond.has(row)) return;
+    const label = options.current(stored);
+    const earlier = record.isCorrection ? [] : (said.get(row) ?? []).filter((other) => other.label !== label);
+    said.set(row, label > 0 ? [...earlier, { label, record }] : earlier);
+  });
+  return said
+    .entries()
+    .filter(([row, labels]) => labels.length > 1 && rows.present[row] === 1)
+    .take(MAX_DISAGREEMENTS)
+    .map(([row, labels]) => ({
+      row: row + 1,
+      text: startOf(texts[row], SHOWN_LENGTH),
+      labels: labels.map(({ label, record: { author, source } }) => ({
+        label: options.get(label).name,
+        author,
+        source,
+      })),
+    }))
+    .toArray();
 }
 
-export function summarise(
-  opened: Opened,
-  classified: Classified,
-  current: Guesses,
-  teacher: LabellingSummary["teacher"],
-  certification: Certification,
-  outcomes: RowOutcome[],
-): LabellingSummary {
-  const { labelling, sheet, settings, looks } = opened;
-  const { promised, draw, deltaSpent, nextLook, newLook } = certification;
-  const { target, delta } = settings;
-  const { heldOut, gold, texts } = classified;
-  const shown = promised?.frozen ?? current;
-  const rowsWith = (wanted: RowDecision) => outcomes.filter(({ decision }) => decision === wanted).length;
-  const [accepted, covered] = [rowsWith("accept"), sum(promised?.frozen?.accepted ?? [])];
-  const since =
-    covered > accepted
-      ? [
-          `Of those rows, ${covered - accepted} have since been labelled, drawn to be checked, or taken out of the file.`,
-        ]
-      : [];
+export function summarise(standing: Standing): LabellingSummary {
+  const { labelling, question, options, rows, texts, layout, records, audit, predictor, terms, roles, promise } =
+    standing;
+  const { predictions, carried, heldOut = [], fittedAt } = predictor;
+  const { target, delta } = terms;
+  const decisions: Record<RowDecision, number> = { given: 0, accept: 0, review: 0, check: 0 };
+  for (const row of layout.rows) decisions[standing.outcomeOf(row).decision]++;
+
+  const grid =
+    roles.pool.length > 0 && !carried && new ThresholdGrid(roles.pool.map((row) => predictions.confidence[row]));
+  const prospects = grid ? prospectsNow(grid, { ...predictor, rows }, roles) : undefined;
+  const learnsFrom =
+    predictions.model && !standing.policy ? predictor.trainingLabels + predictor.classes.length : undefined;
+  const checked = roles.checks.filter((row) => rows.agreedLabel(row) !== NO_LABEL && predictions.picks[row] > 0);
+  const luck = promise
+    ? undefined
+    : atChance(
+        [...heldOut, ...checked.map((row) => [predictions.picks[row], rows.agreedLabel(row)])].map(([guess, label]) => [
+          rows.current(guess),
+          rows.current(label),
+        ]),
+      );
+  const nameOf = (label: number) => options.get(label).name;
+  const classes = new Set([
+    ...predictor.classes.map(rows.current),
+    ...options.live.flatMap(({ id, isListed }) => (isListed ? id : [])),
+  ]);
+  const isBehind = fittedAt ? fittedAt.join() !== [records.length, question.version].join() : false;
   return {
     labellingId: labelling.id,
+    datasetId: labelling.datasetId,
+    question: question.name,
     name: labelling.name,
-    rows: sheet.rows.length,
-    certified: promised !== undefined,
-    threshold: promised?.threshold ?? null,
-    promise: promised ? promiseText(covered, target, delta, draw.declared) : null,
-    accepted,
-    review: rowsWith("review"),
-    check: rowsWith("check"),
-    given: rowsWith("given"),
+    rows: layout.rows.length,
+    certified: promise !== undefined,
+    threshold: promise?.threshold ?? null,
+    promise: promise ? promiseText(decisions.accept, target, delta, audit.sample.isDeclared) : null,
+    accepted: decisions.accept,
+    review: decisions.review,
+    check: decisions.check,
+    given: decisions.given,
+    unsure: layout.rows.filter((row) => rows.labels[row] === UNSURE).length,
     target,
     delta,
-    deltaSpent,
-    looks: looks.length + Number(newLook !== undefined),
-    advice: [...since, ...adviceOf(opened, certification, current)],
-    nextLook,
-    classes: current.classes,
-    trainingLabels: gold.length,
-    calibrated: shown.predictor.calibrated,
-    method: methodOf(opened, shown, promised?.trainingLabels ?? gold.length),
-    teacher,
-    drift: driftOf(opened, classified.guesses),
-    counts: countsOf(opened, certification, shown),
-    suspects: (heldOut ? suspectLabels(heldOut, gold) : [])
-      .slice(0, MAX_SUSPECTS)
-      .map(({ row, answer, confidence }) => ({
-        row: sheet.rowsOf[texts[row]][0] + 1,
-        text: startOf(sheet.texts[texts[row]], 200),
-        label: current.classes[gold[row]],
-        suggested: current.classes[answer],
+    deltaSpent: deltaSpentBy(audit),
+    looks: audit.tests.length,
+    advice: adviceOf(standing, prospects, luck),
+    nextLook: standing.awaitsTest ? outlookOf(roles, prospects, target, nextDelta(audit, terms), learnsFrom) : null,
+    classes: options.live.flatMap(({ id, name }) => (classes.has(id) ? name : [])).sort(byName),
+    trainingLabels: predictor.trainingLabels,
+    calibrated: !luck && (standing.shown.model?.predictor.calibrated ?? predictor.isCalibrated ?? false),
+    isBehind,
+    atChance: luck !== undefined,
+    method: methodOf(standing),
+    teacher: predictor.teacher ?? null,
+    drift: predictor.drift ?? null,
+    counts: carried?.counts ?? countsOf(standing),
+    suspects: (predictor.suspects ?? [])
+      .filter(
+        ({ row, label, suggested }) =>
+          rows.labelsOf(row).includes(rows.current(label)) && rows.current(label) !== rows.current(suggested),
+      )
+      .map(({ row, label, suggested, confidence }) => ({
+        row: row + 1,
+        text: startOf(texts[row], SHOWN_LENGTH),
+        label: nameOf(label),
+        suggested: nameOf(suggested),
         confidence,
       })),
+    disagreements: disagreementsOf(standing),
+    ...carried,
   };
 }

@@ -13,7 +13,7 @@ import { Matrix } from "../../numerics/matrix.ts";
 import { createRandom, shuffled } from "../../numerics/random.ts";
 import { range } from "../../numerics/vectors.ts";
 import { runRows } from "../../store/run-rows.ts";
-import { designOf, getRun } from "../../store/runs.ts";
+import { getRun, type Run } from "../../store/runs.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { withHelpers } from "../threads/helpers.ts";
 
@@ -40,9 +40,21 @@ export interface OrderData {
   files: string[];
 }
 
+/** Stands for the options that a row with fewer than the others lacks. */
+const NO_SUCH_OPTION = -100;
+
+/** Typed decisions have one order each, of as many options as the longest row. */
+function ordersOfRun(workspace: Workspace, { id, provenance }: Run): { orders: Order[]; options?: string[] } {
+  return (
+    provenance.design ?? {
+      orders: [range(runRows(workspace, id).reduce((most, { options }) => Math.max(most, options.length), 0))],
+    }
+  );
+}
+
 export function runScores(workspace: Workspace, id: number, wanted?: Order[]): OrderScores {
   const run = getRun(workspace, id);
-  const { orders: stored, options } = designOf(run);
+  const { orders: stored, options } = ordersOfRun(workspace, run);
   const orders = wanted ?? stored;
   const indexes = orders.map((order) => stored.findIndex((other) => suffixOf(other) === suffixOf(order)));
   if (indexes.includes(-1))
@@ -63,7 +75,10 @@ export function runScores(workspace: Workspace, id: number, wanted?: Order[]): O
           `Run ${id} lacks order ${suffixOf(orders[order])} for row ${position + 1}, and this analysis needs every order. ${cause}`,
         );
       }
-      table.values.set(score.logprobs, (position * orders.length + order) * table.width);
+      table
+        .row(position * orders.length + order)
+        .fill(NO_SUCH_OPTION)
+        .set(score.logprobs);
     });
   }
   return new OrderScores(orders, table, gold, options);
@@ -103,7 +118,8 @@ async function ordersAt(prefixes: string[], reporter: Reporter): Promise<Order[]
 /** A stored run's orders, or else those that are found on disk. */
 async function ordersOf(sources: OrderSources, reporter: Reporter): Promise<Order[]> {
   const run = sources.estimationRun ?? sources.applicationRun;
-  if (run !== undefined) return inWorkspace(sources, (workspace) => designOf(getRun(workspace, run)).orders);
+  if (run !== undefined)
+    return inWorkspace(sources, (workspace) => ordersOfRun(workspace, getRun(workspace, run)).orders);
   const prefixes = [sources.estimationDataPath ?? [], sources.applicationDataPath ?? []].flat();
   if (prefixes.length > 0) return ordersAt(prefixes, reporter);
   throw new InputError("Give the scores: --estimation-data-path or --application-data-path, or a stored run.");

@@ -8,8 +8,9 @@ import { scoreFile } from "../../formats/orders/score-files.ts";
 import type { Fields } from "../../formats/tables/table.ts";
 import { writeLines, writeWhole, type FileWriter } from "../../formats/whole-files.ts";
 import { letterMass } from "../../scoring/letters.ts";
+import { rowReader } from "../../store/dataset-rows.ts";
 import { runRows, type ScoredRow } from "../../store/run-rows.ts";
-import { designOf, getRun, isReadByLetters, type OrderDesign, type Run } from "../../store/runs.ts";
+import { designOf, getRun, isReadByLetters, runInputs, type OrderDesign, type Run } from "../../store/runs.ts";
 import { summariseScores } from "../../store/scores.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { pooledAnswer } from "../runs/pooled.ts";
@@ -27,7 +28,8 @@ export interface OrderExport {
 }
 
 function orderRecord(
-  { fields = {}, gold, options, scores }: ScoredRow,
+  { gold, options, scores }: ScoredRow,
+  fields: Fields,
   { orders, scenario }: OrderDesign,
   index: number,
 ): Fields {
@@ -43,10 +45,10 @@ function orderRecord(
   };
 }
 
-function answerRecord(row: ScoredRow): Fields {
+function answerRecord(row: ScoredRow, fields: Fields): Fields {
   const { answer, probabilities, ordersUsed } = pooledAnswer(row);
   return {
-    ...row.fields,
+    ...fields,
     predicted: row.options[answer],
     pooled_probabilities: probabilities,
     orders_used: ordersUsed,
@@ -56,18 +58,22 @@ function answerRecord(row: ScoredRow): Fields {
 async function writeOrderFiles(workspace: Workspace, run: Run, out: string): Promise<string[]> {
   const design = designOf(run);
   const { orders, adaptive } = design;
+  const readers = new Map(
+    runInputs(workspace, run.id).map(({ datasetId }) => [datasetId, rowReader(workspace, datasetId)]),
+  );
+  const fieldsOf = ({ datasetId, datasetRow }: ScoredRow) => readers.get(datasetId)?.(datasetRow).fields ?? {};
   const writer =
-    (toRecord: (row: ScoredRow) => Fields, order?: number): FileWriter =>
+    (toRecord: (row: ScoredRow, fields: Fields) => Fields, order?: number): FileWriter =>
     (draft) =>
       writeLines(
         draft,
         runRows(workspace, run.id, order).map((row) =>
-          JSON.stringify({ ...toRecord(row), option_names: design.options ?? null }),
+          JSON.stringify({ ...toRecord(row, fieldsOf(row)), option_names: design.options ?? null }),
         ),
       );
   const files = orders.map((order, index): [string, FileWriter] => [
     scoreFile(out, order),
-    writer((row) => orderRecord(row, design, index), index),
+    writer((row, fields) => orderRecord(row, fields, design, index), index),
   ]);
   if (adaptive) files.push([answersFile(out), writer(answerRecord)]);
   const paths = files.map(([file]) => file);

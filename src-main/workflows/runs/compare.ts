@@ -2,61 +2,19 @@ import { measuresOf, pairedMeasures } from "../../analysis/calibration/compare.t
 import { ScoreTable } from "../../analysis/calibration/decision.ts";
 import { outcomesOf, type Outcomes } from "../../analysis/calibration/outcomes.ts";
 import { UNCALIBRATED } from "../../analysis/calibration/calibrator.ts";
-import { labelKey } from "../../analysis/labels.ts";
-import { digest } from "../../common/digest.ts";
-import { InputError } from "../../common/errors.ts";
 import { startOf } from "../../../src-shared/wording.ts";
 import { comparisonReport, type RunComparison } from "../../formats/comparison.ts";
 import type { Report } from "../../formats/report.ts";
-import { readRunRows, runRows } from "../../store/run-rows.ts";
+import { readRunRows } from "../../store/run-rows.ts";
 import { getRun } from "../../store/runs.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { pageOf, pageRange } from "../page.ts";
-import { meanScores, pooledAnswer } from "./pooled.ts";
-
-interface Scored {
-  position: number;
-  gold: number;
-  logprobs: number[];
-}
-
-/** By text, options and answer, but not by wording: that is what may differ. A yes/no question's wording holds its label. */
-function scoredQuestions(workspace: Workspace, id: number): Map<string, Scored> {
-  const [scored, copies] = [new Map<string, Scored>(), new Map<string, number>()];
-  let answers: string | undefined;
-  for (const row of runRows(workspace, getRun(workspace, id).id)) {
-    const { position, text, options, gold, type, wordings, instruction } = row;
-    if (gold === null || !row.scores.some(Boolean)) continue;
-    // Imported scores may have no text. They are the same questions only if all the right answers agree.
-    const subject = text || [
-      (answers ??= digest(
-        runRows(workspace, id)
-          .map(({ gold }) => gold)
-          .toArray(),
-      )),
-      position,
-    ];
-    const key = digest(
-      subject,
-      options.map(labelKey).sort(),
-      labelKey(options[gold]),
-      type === "noul" && (wordings ?? instruction),
-    ).slice(0, 20);
-    copies.set(key, (copies.get(key) ?? 0) + 1);
-    scored.set(`${key} ${copies.get(key)}`, { position, gold, logprobs: meanScores(row) });
-  }
-  return scored;
-}
+import { pooledAnswer } from "./pooled.ts";
+import { sharedRows } from "./shared-rows.ts";
 
 function commonRows(workspace: Workspace, ids: number[]): { positions: number[]; outcomes: Outcomes }[] {
-  const runs = ids.map((id) => scoredQuestions(workspace, id));
-  const common = [...runs[0].keys()].filter((key) => runs.every((run) => run.has(key)));
-  if (common.length === 0)
-    throw new InputError(
-      `Runs ${ids.join(", ")} have no labelled question in common. Choose runs of the same texts and options.`,
-    );
-  return runs.map((run) => {
-    const [table, rows] = [new ScoreTable(), common.map((key) => run.get(key) as Scored)];
+  return sharedRows(workspace, ids).map((rows) => {
+    const table = new ScoreTable();
     for (const row of rows) table.add(row);
     return { positions: rows.map(({ position }) => position), outcomes: outcomesOf(table, UNCALIBRATED) };
   });

@@ -10,7 +10,7 @@ import { range } from "../../numerics/vectors.ts";
 import type { Run } from "../../store/runs.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { importDecisions } from "../decisions/import.ts";
-import { importRun } from "./stored.ts";
+import { importRunWithRows } from "./stored.ts";
 
 /** "RTE/LLM results/GLM4/test_results_" becomes "RTE GLM4 test". */
 function nameOf(prefix: string, folder: string): string {
@@ -51,7 +51,7 @@ async function importPrefix(workspace: Workspace, prefix: string, name: string, 
     adaptive: false,
   };
   const key = digest("imported orders", name, orders, await digestFiles(files));
-  return importRun(
+  return importRunWithRows(
     workspace,
     key,
     { kind: "orders", name, provenance: { design, origins: files, settings: {} } },

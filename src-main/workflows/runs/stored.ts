@@ -1,4 +1,7 @@
 import type { Reporter } from "../../common/progress.ts";
+import type { Fields } from "../../formats/tables/table.ts";
+import { addDatasetRows, flatRows, type FlatRows } from "../../store/dataset-rows.ts";
+import { beginDataset, completeDataset } from "../../store/datasets.ts";
 import { planRun, type NewRow } from "../../store/run-rows.ts";
 import { findRun, finishRun, getRun, removeRun, type NewRun, type Run } from "../../store/runs.ts";
 import { summariseScores, type ScoreSummary } from "../../store/scores.ts";
@@ -35,4 +38,39 @@ export async function importRun(
     reporter.progress({ stage: `Importing ${run.name}`, done, total: null, unit: "rows" }),
   );
   return finishRun(workspace, id);
+}
+
+type ForeignRow = Omit<NewRow, "datasetId" | "datasetRow"> & { text: string; fields: Fields };
+
+const ROWS_IN_A_LOT = 2000;
+
+/** The same for scores whose rows no dataset holds. They become an unlisted one, which goes when the run does. */
+export async function importRunWithRows(
+  workspace: Workspace,
+  key: string,
+  run: Omit<NewRun, "inputs">,
+  rows: Iterable<ForeignRow> | AsyncIterable<ForeignRow>,
+  reporter: Reporter,
+): Promise<Run> {
+  const known = findRun(workspace, key);
+  if (known?.finishedAt) return known;
+  const datasetId = beginDataset(workspace, {
+    key,
+    name: run.name,
+    origin: run.provenance.origins[0],
+    isListed: false,
+  });
+  async function* stored() {
+    let [first, done, lot] = [0, 0, [] as FlatRows];
+    for await (const { text, fields, ...row } of rows) {
+      flatRows([{ split: row.split, text, fields }], lot);
+      yield { ...row, datasetId, datasetRow: done++ };
+      if (done - first < ROWS_IN_A_LOT) continue;
+      addDatasetRows(workspace, datasetId, first, lot);
+      [first, lot] = [done, []];
+    }
+    addDatasetRows(workspace, datasetId, first, lot);
+    completeDataset(workspace, datasetId, done);
+  }
+  return importRun(workspace, key, { ...run, inputs: [{ datasetId, questionId: null }] }, stored(), reporter);
 }

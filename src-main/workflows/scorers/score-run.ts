@@ -12,7 +12,7 @@ import {
   type Scorer,
   type Usage,
 } from "../../scoring/scorer.ts";
-import { readRunRows, runPages, type RunRow, type ScoredRow } from "../../store/run-rows.ts";
+import { readRunRows, runPages, type ScoredRow } from "../../store/run-rows.ts";
 import { addUsage, finishRun, type Provenance, type Run } from "../../store/runs.ts";
 import { addScores, scoreFinder } from "../../store/scores.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -47,7 +47,7 @@ function examplesAsShown(examples: Example[], shown: number[]): Example[] {
 }
 
 export function questionOf(
-  row: Pick<RunRow, "instruction" | "text" | "options" | "wordings" | "descriptions">,
+  row: Pick<ScoredRow, "instruction" | "text" | "options" | "wordings" | "descriptions">,
   shown: number[],
   { examples, textFirstFrom }: Pick<Provenance, "examples" | "textFirstFrom"> = {},
 ): Question {

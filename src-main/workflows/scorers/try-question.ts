@@ -4,7 +4,6 @@ import { DEFAULTS } from "../../common/defaults.ts";
 import { InputError } from "../../common/errors.ts";
 import { softmax } from "../../numerics/softmax.ts";
 import { LETTERS } from "../../scoring/letters.ts";
-import type { SavedQuestion } from "../../store/questions.ts";
 import { withWorkspace } from "../../store/workspace.ts";
 import { chooseScorer } from "./choose-scorer.ts";
 import type { ScorerOptions } from "./chosen.ts";
@@ -24,7 +23,7 @@ const MAX_ORDERS = 6;
 
 /** Asks about one text under a few cyclic orders, spread evenly. Nothing is stored. */
 export async function tryQuestion(
-  request: Pick<SavedQuestion, "instruction" | "options"> & ScorerOptions & { text: string },
+  request: ScorerOptions & { instruction: string; options: { name: string; description: string }[]; text: string },
   context: JobContext,
 ): Promise<Trial> {
   const { instruction, options, text } = request;

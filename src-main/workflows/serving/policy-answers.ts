@@ -1,7 +1,7 @@
 import { predictLogits } from "../../analysis/classifier/predictor.ts";
 import { labelKey } from "../../analysis/labels.ts";
 import { DOUBTFUL } from "../../analysis/policy/cascade.ts";
-import type { Policy } from "../../analysis/policy/labelling.ts";
+import type { Policy } from "../../analysis/policy/policy.ts";
 import type { Monitor } from "../../common/progress.ts";
 import type { Decided, PosedQuestion } from "../../formats/decisions/protocol.ts";
 import { Matrix } from "../../numerics/matrix.ts";
@@ -9,7 +9,7 @@ import { softmax } from "../../numerics/softmax.ts";
 import { Encoder, MAX_TEXT_LENGTH } from "../../scoring/encoder.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { chooseEncoder } from "../scorers/choose-encoder.ts";
-import { asWritten } from "../labelling/guess.ts";
+import { asWritten } from "../signals/readings.ts";
 import { checkEncoder } from "../labelling/policies.ts";
 import { batcher } from "./batcher.ts";
 
@@ -53,12 +53,26 @@ export class PolicyAnswers {
     return new PolicyAnswers(policy, isNamed, loaded.get(policy.encoder.key) as Encoder);
   }
 
-  /** A policy does not know its question, so options that could belong to any are matched only where it was asked for by name. */
-  matches({ type, options }: PosedQuestion, model: string | undefined): boolean {
-    if (type !== "choice" || options.length !== this.#classes.size) return false;
+  /**
+   * Whether a request asks this policy's question. One that has an instruction is known by that, or by its name. One
+   * with none is only its classes, so options that could belong to any question need the policy to be named.
+   */
+  matches({ id, type, instruction, options }: PosedQuestion, model: string | undefined): boolean {
     const keys = new Set(options.map(labelKey));
-    const isTelling = this.#isNamed || model === this.policy.name || keys.values().some((key) => !SCALE_WORD.test(key));
-    return isTelling && keys.size === options.length && keys.isSubsetOf(this.#classes);
+    const hasItsClasses =
+      keys.size === options.length && keys.size === this.#classes.size && keys.isSubsetOf(this.#classes);
+    if (type !== "choice" || !hasItsClasses) return false;
+    const { name, question } = this.policy;
+    if (model === name || id === question?.name) return true;
+    const own = question?.definition.instruction;
+    if (own && instruction) return labelKey(own) === labelKey(instruction);
+    return this.#isNamed || keys.values().some((key) => !SCALE_WORD.test(key));
+  }
+
+  /** It is known by more than its classes. */
+  isAskedFor({ id, instruction }: PosedQuestion): boolean {
+    const { question } = this.policy;
+    return id === question?.name || Boolean(instruction && question?.definition.instruction);
   }
 
   async answer({ options }: PosedQuestion, text: string, signal: AbortSignal): Promise<Decided> {

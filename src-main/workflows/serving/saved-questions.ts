@@ -1,11 +1,11 @@
-import { GroupCalibration } from "../../analysis/calibration/groups.ts";
 import type { Calibrator } from "../../analysis/calibration/calibrator.ts";
 import { labelKey } from "../../analysis/labels.ts";
+import { SILENT } from "../../common/progress.ts";
 import type { Example } from "../../scoring/scorer.ts";
 import { runRows, type RunRow } from "../../store/run-rows.ts";
 import { listRuns, type PromptRecord, type Run } from "../../store/runs.ts";
 import { withWorkspace, type Workspace } from "../../store/workspace.ts";
-import { isDropped } from "../decisions/run-calibration.ts";
+import { calibrationOf } from "../decisions/run-calibration.ts";
 
 /** A question that a stored run asked, with its examples or its calibration. */
 export interface AskedBefore extends Pick<RunRow, "source" | "type" | "instruction" | "options" | "wordings"> {
@@ -23,19 +23,9 @@ function questionsOf(workspace: Workspace, run: Run, sha256: string): AskedBefor
   const { scorer, prompt, examples } = run.provenance;
   const mayCalibrate = scorer?.sha256 === sha256 && prompt && run.finishedAt && run.kind !== "orders";
   if (!mayCalibrate && !examples) return [];
-  const calibration = new GroupCalibration();
   const questions = new Map<string, AskedBefore>();
   for (const row of runRows(workspace, run.id).take(mayCalibrate ? Infinity : 1)) {
-    const {
-      source,
-      type,
-      instruction,
-      options,
-      wordings,
-      shown,
-      gold,
-      scores: [score],
-    } = row;
+    const { source, type, instruction, options, wordings, shown } = row;
     // A shortlist is another question for every text.
     if (shown && shown.length < options.length) return [];
     const key = JSON.stringify([source, type, instruction]);
@@ -52,10 +42,8 @@ function questionsOf(workspace: Workspace, run: Run, sha256: string): AskedBefor
     questions.set(key, question);
     if (run.kind === "decisions") question.mostOptions = Math.max(question.mostOptions ?? 0, options.length);
     options.forEach((option, index) => question.descriptions.set(labelKey(option), row.descriptions?.[index] ?? ""));
-    if (mayCalibrate && row.split === "validation" && score && gold !== null && !isDropped(run, score.logprobs))
-      calibration.add("validation", { source, type, options, gold, logprobs: score.logprobs });
   }
-  const groups = calibration.report(0).filter(({ fit }) => fit !== "none");
+  const groups = (mayCalibrate ? calibrationOf(workspace, run, SILENT).groups : []).filter(({ fit }) => fit !== "none");
   return [...questions.values()].flatMap((question) => {
     const group = groups.find(({ source, type }) => source === question.source && type === question.type);
     if (!group || !prompt) return examples ? question : [];

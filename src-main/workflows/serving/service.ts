@@ -7,6 +7,7 @@ import {
   InvalidRequest,
   type Decided,
   type DecisionRequest,
+  type PosedQuestion,
 } from "../../formats/decisions/protocol.ts";
 import type { Encoder } from "../../scoring/encoder.ts";
 import type { PromptStyle, Readout } from "../../scoring/scorer.ts";
@@ -61,10 +62,28 @@ async function loadPolicies(
   return answers.flat();
 }
 
+/** Of several policies for one question, the newest. Where they answer different questions, the request must say which. */
+function policyFor(
+  question: PosedQuestion,
+  candidates: PolicyAnswers[],
+  model: string | undefined,
+): PolicyAnswers | undefined {
+  const matching = candidates.filter((policy) => policy.matches(question, model));
+  const askedFor = matching.filter((policy) => policy.isAskedFor(question));
+  const best = askedFor.length > 0 ? askedFor : matching;
+  const named = new Set(best.flatMap(({ policy }) => policy.question?.uid ?? []));
+  if (named.size > 1)
+    throw new InvalidRequest(
+      ["questions", question.id],
+      `The policies ${quoteAll(best.map(({ policy }) => policy.name))} have these classes, for different questions. Name one as the request's model.`,
+    );
+  return best.at(0);
+}
+
 function serviceOf(teacher: ServedTeacher | undefined, policies: PolicyAnswers[]): Service {
-  const models = policies.map(({ policy: { name, classes, savedAt } }) => ({
+  const models = policies.map(({ policy: { name, classes, savedAt, question } }) => ({
     name,
-    description: `A policy that chooses among ${quoteAll(classes)}.`,
+    description: `A policy that chooses among ${quoteAll(classes)}.${question?.definition.instruction ? ` It answers: ${question.definition.instruction}` : ""}`,
     release_date: savedAt.slice(0, 10),
   }));
   if (teacher)
@@ -79,12 +98,12 @@ function serviceOf(teacher: ServedTeacher | undefined, policies: PolicyAnswers[]
       const { model, questions, words } = request;
       const named = policies.filter(({ policy }) => policy.name === model);
       const candidates = model === teacher?.name && teacher ? [] : named.length > 0 ? named : policies;
-      const matched = questions.map((question) => candidates.find((policy) => policy.matches(question, model)));
+      const matched = questions.map((question) => policyFor(question, candidates, model));
       const rest = questions.filter((_, index) => !matched[index]);
       if (rest.length > 0 && (!teacher || named.length > 0))
         throw new InvalidRequest(
           ["questions", rest[0].id],
-          "A policy answers only a choice among exactly its classes. /v1/models names them.",
+          "A policy answers only its own question: a choice among exactly its classes, under its instruction if it has one. /v1/models gives both.",
         );
       const taught = rest.length > 0 ? teacher?.ask({ ...request, questions: rest }, signal) : undefined;
       const decided = await Promise.all(

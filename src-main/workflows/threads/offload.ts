@@ -7,9 +7,11 @@ import type { TaskName, TASKS } from "./tasks.ts";
 const HOMES: Partial<Record<TaskName, string>> = {
   browseDataset: "dataset",
   editDataset: "dataset",
-  datasetAsFile: "dataset",
   planConsultation: "labelling",
-  settleLabelling: "labelling",
+  checkLabelling: "labelling",
+  takeStep: "labelling",
+  showLabelling: "labelling views",
+  labellingRows: "labelling views",
   orderOverview: "orders",
   mixturePicture: "orders",
   abstentionPicture: "orders",

@@ -4,14 +4,19 @@ import { OUT_OF_SCOPE, shuffledByClass, takeFromEach } from "../../analysis/wort
 import { MAX_CLASSES } from "../../common/defaults.ts";
 import { digest } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
-import type { Reporter } from "../../common/progress.ts";
+import { SILENT, type Reporter } from "../../common/progress.ts";
 import type { Split } from "../../common/splits.ts";
 import { counted, quoteAll } from "../../../src-shared/wording.ts";
 import { readDescriptions } from "../../formats/about.ts";
-import { findSource, readLabelledTexts, type ReadingOptions, type Source } from "../../formats/labelled-texts.ts";
+import type { ReadingOptions } from "../../formats/labelled-texts.ts";
 import { tableWriter } from "../../formats/tables/write.ts";
 import { checkNotInputs } from "../../formats/whole-files.ts";
 import { createRandom } from "../../numerics/random.ts";
+import { scanRows } from "../../store/dataset-rows.ts";
+import type { RunInput } from "../../store/runs.ts";
+import { withWorkspace, type Workspace } from "../../store/workspace.ts";
+import { checking, select } from "../dataset/select.ts";
+import { inputOf, labelReader, type Selection } from "../dataset/selection.ts";
 
 export interface StudySource extends ReadingOptions {
   train: string;
@@ -35,6 +40,9 @@ export interface StudyRows {
   descriptions: string[] | undefined;
   training: Texts;
   test: Texts;
+  /** The dataset that holds the test rows, and where each stands in it. */
+  input: RunInput;
+  positions: number[];
   /** For each test row, whether its text also stands in the training rows. */
   isCopy: boolean[];
   /** The files that were read. */
@@ -44,6 +52,7 @@ export interface StudyRows {
 }
 
 interface Row {
+  position: number;
   split: Split | null;
   text: string;
   label: string;
@@ -51,19 +60,21 @@ interface Row {
 
 const HELD_OUT_SHARE = 0.2;
 
-async function readRows(source: Source, reading: ReadingOptions, reporter: Reporter): Promise<Row[]> {
-  const rows: Row[] = [];
-  let done = 0;
-  for await (const batch of readLabelledTexts(source, reading, reporter.note)) {
-    for (const { split, text, label } of batch) if (text && label !== null) rows.push({ split, text, label });
-    reporter.progress({ stage: `Reading ${source.name}`, done: (done += batch.length), total: null, unit: "rows" });
-  }
+function readRows(workspace: Workspace, selection: Selection, reporter: Reporter): Row[] {
+  const { dataset } = selection;
+  const [labelOf, selected] = [labelReader(workspace, selection), selection.rows && new Set(selection.rows)];
+  const rows = Iterator.from(scanRows(workspace, dataset.id))
+    .flatMap(([text, split], position) => {
+      const label = labelOf(position);
+      return text && label !== null && selected?.has(position) !== false ? [{ position, split, text, label }] : [];
+    })
+    .toArray();
   if (rows.length === 0)
     throw new InputError(
-      `${source.path} has no row with both a text and a label. If it has, name their columns with --text and --label.`,
+      `${dataset.origin} has no row with both a text and a label. If it has, name their columns with --text and --label.`,
     );
-  if (rows.length < done)
-    reporter.note(`${source.path}: left out ${counted(done - rows.length, "row")} with no text or no label.`);
+  const unusable = (selected?.size ?? dataset.rows) - rows.length;
+  if (unusable > 0) reporter.note(`${dataset.origin}: left out ${counted(unusable, "row")} with no text or no label.`);
   return rows;
 }
 
@@ -91,11 +102,14 @@ function divide(
   return [heldOut.get(false) ?? [], heldOut.get(true) ?? []];
 }
 
-/** Reads and samples the rows, so that bad input is refused before a model is fetched. */
-export async function prepareStudy(source: StudySource, reporter: Reporter): Promise<StudyRows> {
+async function studyRows(
+  workspace: Workspace,
+  source: StudySource,
+  selected: Selection[],
+  reporter: Reporter,
+): Promise<StudyRows> {
   const { perClass, outOfScopeRows, seed } = source;
-  const sources = await Promise.all([source.train, source.test ?? []].flat().map(findSource));
-  const [own, other] = await Array.fromAsync(sources, (each) => readRows(each, source, reporter));
+  const [own, other] = selected.map((each) => readRows(workspace, each, reporter));
   const [training, test] = divide(own, other, seed, reporter);
 
   const all = new LabelSet([...training, ...test].map(({ label }) => [label, 1]));
@@ -132,7 +146,7 @@ export async function prepareStudy(source: StudySource, reporter: Reporter): Pro
           label === OUT_OF_SCOPE ? outOfScopeRows : perClass,
         ).map((row) => test[row]);
 
-  const files = [...sources.flatMap(({ files }) => files.map(({ path }) => path)), source.descriptions ?? []].flat();
+  const files = [...selected.flatMap(({ origins }) => origins), source.descriptions ?? []].flat();
   if (source.writeSample) {
     checkNotInputs([source.writeSample], files);
     await tableWriter(source.writeSample)({
@@ -144,15 +158,37 @@ export async function prepareStudy(source: StudySource, reporter: Reporter): Pro
   const descriptions =
     described && classes.map((name) => described.find(([label]) => labelKey(label) === labelKey(name))?.[1] ?? "");
   const seen = new Set(learned.texts.map(repostKey));
-  const tested = toTexts(sample);
+  const [tested, positions] = [toTexts(sample), sample.map(({ position }) => position)];
+  const input = inputOf(selected[selected.length - 1]);
   return {
-    name: sources[0].name,
+    name: selected[0].dataset.name,
     classes,
     descriptions,
     training: learned,
     test: tested,
+    input,
+    positions,
     isCopy: tested.texts.map((text) => seen.has(repostKey(text))),
     files,
-    key: digest(classes, descriptions, tested, seed),
+    key: digest(classes, descriptions, tested, input, positions, seed),
   };
+}
+
+/** Imports a study's sources. Bad input is refused here, before a model is fetched. */
+export function selectStudy(source: StudySource & { workspace: string }, reporter: Reporter): Promise<Selection[]> {
+  return withWorkspace(source.workspace, (workspace) =>
+    checking(workspace, async (selected) => {
+      for (const each of [source.train, source.test ?? []].flat())
+        selected.push(await select(workspace, { ...source, source: each }, reporter));
+      await studyRows(workspace, { ...source, writeSample: undefined }, selected, SILENT);
+      return selected;
+    }),
+  );
+}
+
+export function prepareStudy(
+  source: StudySource & { workspace: string; selected: Selection[] },
+  reporter: Reporter,
+): Promise<StudyRows> {
+  return withWorkspace(source.workspace, (workspace) => studyRows(workspace, source, source.selected, reporter));
 }

@@ -40,6 +40,7 @@ export function answersRun({ rows, settings }: StudyRequest, scorerName: string,
   return {
     kind: "answers",
     name: `${name}, ${scorerName}`,
+    inputs: [rows.input],
     provenance: {
       design: { scenario: "classification", orders: [range(options.length)], options, adaptive: false },
       shared: { options, wordings: options.map(readableLabel), descriptions },
@@ -55,16 +56,17 @@ export function runRowsOf(
   { rows, settings }: StudyRequest,
   more: (row: number) => Partial<NewRow>,
 ): IteratorObject<NewRow> {
-  const { texts, gold } = rows.test;
-  const validation = new Set(halvesOf(texts.length, settings.seed)[0]);
-  return texts.values().map((text, row) => ({
+  const { gold } = rows.test;
+  const validation = new Set(halvesOf(gold.length, settings.seed)[0]);
+  return rows.positions.values().map((datasetRow, row) => ({
+    datasetId: rows.input.datasetId,
+    datasetRow,
     source: rows.name,
     split: validation.has(row) ? "validation" : "test",
     type: "choice",
     gold: gold[row] === OUT_OF_SCOPE ? null : gold[row],
     options: [],
     instruction: settings.instruction ?? DEFAULTS.instruction,
-    text,
     ...more(row),
   }));
 }

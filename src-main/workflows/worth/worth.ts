@@ -44,7 +44,12 @@ export function worth(params: WorthParams, context: JobContext): Promise<Study &
     context,
     async (workspace, monitor) => {
       checkNotInputs([params.writeSample ?? []].flat(), params.scores);
-      const rows = await offload("prepareStudy", params, monitor);
+      const source = { ...params, workspace: context.workspace };
+      const selected = await monitor.pin(
+        () => offload("selectStudy", source, monitor),
+        (found) => found.map(({ dataset }) => dataset.id),
+      );
+      const rows = await offload("prepareStudy", { ...source, selected }, monitor);
       const request = { workspace: context.workspace, rows, settings: params };
       const imported = await Array.fromAsync(params.scores, (file) =>
         offload("importAnswers", { ...request, file }, monitor),

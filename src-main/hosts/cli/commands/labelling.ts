@@ -1,18 +1,28 @@
 import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
 import { DEFAULTS } from "../../../common/defaults.ts";
-import { figure, grouped } from "../../../../src-shared/wording.ts";
+import { counted, figure, grouped, quote } from "../../../../src-shared/wording.ts";
 import { certificateText } from "../../../formats/labelling/report.ts";
-import { bind, byId, encoderOption, readingOptions, subcommand, teacherOptions, toNumber } from "../command.ts";
+import {
+  bind,
+  byId,
+  collect,
+  encoderOption,
+  readingOptions,
+  subcommand,
+  teacherOptions,
+  toNumber,
+} from "../command.ts";
 import { listText, reportText, textTable } from "../terminal.ts";
 
+const AUTHOR_HELP = "who gave the labels (default: your account's name)";
 const ROWS_SHOWN = 12;
 const NEXT_STEP =
   "Next: fill in the label of each row marked check, or ? where you cannot tell, and run label on that file.";
 const OTHER_STEPS = "--to-label writes the rows that teach most; --encoder and --target change those.";
 
 function labelText(result: Output<"label">): string {
-  const { report, labellingId, out, toLabel, given, accepted, review, check } = result;
+  const { report, labellingId, question, out, toLabel, given, accepted, review, check } = result;
   const tables = report.tables.map(({ title, head, rows }) => ({
     title:
       rows.length > ROWS_SHOWN
@@ -30,6 +40,7 @@ function labelText(result: Output<"label">): string {
   return reportText({
     ...report,
     tables,
+    notes: [`Labelling ${labellingId}, of the question ${quote(question)}.`, ...report.notes],
     findings: [
       ...written,
       ...report.findings,
@@ -56,16 +67,72 @@ function studentText({ sources }: Output<"student">): string {
   });
 }
 
-function settlingOptions(command: Command): Command {
+function stepOptions(command: Command): Command {
   return command
     .requiredOption(
       "--out <file>",
-      "the table with predicted, confidence and decision added; its extension picks the format",
+      "the table with predicted, confidence, decision and credence_id added; its extension picks the format",
     )
-    .option("--check <n>", "the check rows for the next look (default: enough to make a promise likely)", toNumber)
+    .option("--check <n>", "the check rows for the next test (default: enough to make a promise likely)", toNumber)
     .option("--to-label <file>", "also write the rows whose labels would teach most")
     .option("--count <n>", `how many of those (default: ${DEFAULTS.rowsToLabel})`, toNumber)
     .option("--save-policy <name>", "save the predictor, to be used on other files");
+}
+
+function addLabelEdits(labellings: Command): void {
+  const row = "a row's credence_id, or the number at its end";
+  bind(
+    byId(labellings, "set", "give or correct a row's label", " 17 billing")
+      .argument("<row>", row)
+      .argument("<label>", 'a class, "none of these" or "?"')
+      .option("--author <name>", AUTHOR_HELP),
+    "labellings.set",
+    ({ row, text, label }) => `Row ${row}, ${quote(text)}, is now ${quote(label)}.`,
+  );
+  bind(
+    byId(labellings, "reopen", "take labels back, so that their rows are asked again")
+      .argument("[rows...]", `${row} (default: every row marked ?)`)
+      .option("--author <name>", AUTHOR_HELP),
+    "labellings.reopen",
+    ({ rows }) => `Reopened ${counted(rows, "row")}.`,
+  );
+  bind(
+    byId(labellings, "labels", "list every label that was given, with who gave it and when").argument("[row]", row),
+    "labellings.labels",
+    ({ labels }) =>
+      listText(
+        "such labels",
+        ["row", "label", "author", "chosen", "when", "from"],
+        labels.map(({ id, label, author, chosen, at, source }) => [
+          id,
+          label ?? "(taken back)",
+          author ?? "–",
+          chosen,
+          at,
+          source ?? "–",
+        ]),
+      ),
+  );
+  bind(
+    byId(
+      labellings,
+      "pack",
+      "write all of one as a file, for another machine",
+      " --out tickets.credence",
+    ).requiredOption("--out <file>", "a new file"),
+    "labellings.pack",
+    ({ out }) => `Wrote ${out}. It holds the table, its labels, and the question's labelled texts from other files.`,
+  );
+  bind(
+    subcommand(
+      labellings,
+      "import <file>",
+      "take in such a file, or join it with the labelling that it came from",
+      "labellings import tickets.credence",
+    ),
+    "labellings.import",
+    ({ labellingId, name }) => `${name} is labelling ${labellingId}.`,
+  );
 }
 
 function addPolicyCommands(program: Command): void {
@@ -73,9 +140,10 @@ function addPolicyCommands(program: Command): void {
   bind(subcommand(policies, "list", "list them", "policies list"), "policies.list", (output) =>
     listText(
       "policies",
-      ["name", "classes", "from", "certificate"],
-      output.policies.map(({ name, classes, source, certificate }) => [
+      ["name", "question", "classes", "from", "certificate"],
+      output.policies.map(({ name, question, classes, source, certificate }) => [
         name,
+        question ?? "–",
         classes.length,
         source,
         certificateText(certificate),
@@ -114,51 +182,77 @@ export function addLabellingCommands(program: Command): void {
     "fill a table's empty labels, and accept the answers that can be vouched for",
     "label tickets.csv --out labelled.csv",
   );
-  settlingOptions(label)
+  stepOptions(label)
+    .option(
+      "--question <name>",
+      "a saved or new question, whose labels from other files train too (default: the file's own)",
+    )
     .option("--options <names>", "a,b,c or a file with one on each line (default: the labels that the file has)")
     .option("--descriptions <file>", "a JSON object that says what each label means")
     .option("--none <label>", "the label for a text that no option fits (default: oos or its like)")
     .option("--target <accuracy>", `promised for the accepted rows (default: ${DEFAULTS.target})`, toNumber)
     .option("--delta <risk>", `the chance that the promise is false (default: ${DEFAULTS.delta})`, toNumber)
     .option("--labels-are-random", "the labelled rows are a random sample, so half of them can certify")
-    .option("--answers <file>", "take back a table of texts with their labels filled in")
+    .option("--answers <file>", "take back some rows with their labels filled in; may be repeated", collect)
+    .option("--author <name>", AUTHOR_HELP)
+    .option("--new-labels", "check labels that look like slips are new classes")
+    .option(
+      "--missing <rows>",
+      "keep or drop the rows that a returned file lacks (default: keep them if it lacks many)",
+    )
+    .option("--recover", "go on from an output whose workspace is lost")
     .option("--policy <name>", "predict with a saved policy, or a policy's file")
     .option("--no-policy", "learn from the file, though a policy made it")
-    .option("--seed <n>", `seed of the draw (default: ${DEFAULTS.seed})`, toNumber)
+    .option("--run <id>", "predict with a stored run of the same texts", toNumber)
+    .option("--no-run", "learn from the file, though a run made it")
+    .option("--seed <n>", `seed of the sample (default: ${DEFAULTS.seed})`, toNumber)
     .option(
       "--teacher-seconds <n>",
       "the time that --model gets for the doubtful rows",
       toNumber,
       DEFAULTS.teacherSeconds,
     )
-    .option("--instruction <question>", "the question for --model (default: a neutral one)");
+    .option("--instruction <question>", "the question in words, as --model is asked it (default: a neutral one)");
   bind(readingOptions(teacherOptions(encoderOption(label), "none")), "label", labelText);
 
   const labellings = program
     .command("labellings")
-    .description('the files that "label" is working on, with their draws and looks');
+    .description('the files that "label" is working on, with their samples and tests');
   bind(subcommand(labellings, "list", "list them", "labellings list"), "labellings.list", (output) =>
     listText(
       "labellings",
-      ["id", "name", "rows", "accepted", "to check"],
-      output.labellings.map(({ id, name, rows, accepted, check }) => [id, name, rows, accepted, check]),
+      ["id", "name", "question", "rows", "accepted", "to check"],
+      output.labellings.map(({ id, name, question, rows, accepted, check }) => [
+        id,
+        name,
+        question,
+        rows,
+        accepted,
+        check,
+      ]),
     ),
   );
   bind(byId(labellings, "show", "print one's promise, counts and suspect labels"), "labellings.show", ({ report }) =>
     reportText(report),
   );
   bind(
-    settlingOptions(
-      byId(labellings, "export", "write one, with the labels given in the window", " --out labelled.csv"),
+    stepOptions(
+      byId(
+        labellings,
+        "export",
+        "fit one again, make any test that is due, and write its table",
+        " --out labelled.csv",
+      ),
     ),
     "labellings.advance",
     labelText,
   );
   bind(
-    byId(labellings, "remove", "delete one, with the labels given in the window"),
+    byId(labellings, "remove", "delete one's sample and promise; its labels stay with its dataset"),
     "labellings.remove",
     ({ name }) => `Removed ${name}.`,
   );
+  addLabelEdits(labellings);
   addPolicyCommands(program);
 
   const student = subcommand(

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { Output } from "../../../api/index.ts";
-import { counted } from "../../../../src-shared/wording.ts";
+import { counted, staysFor } from "../../../../src-shared/wording.ts";
 import { bind, byId, readingOptions, subcommand, toNumber } from "../command.ts";
 import { listText, reportText } from "../terminal.ts";
 import { calibrationText } from "./decisions.ts";
+import { addQuestionCommands } from "./questions.ts";
 
 function runsText({ runs }: Output<"runs.list">): string {
   const rows = runs.map(({ id, kind, name, rows, provenance, finishedAt }) => [
@@ -41,7 +42,11 @@ export function addStoredCommands(program: Command): void {
     "datasets.export",
     ({ out, rows }) => `Wrote ${counted(rows, "row")} to ${out}.`,
   );
-  bind(byId(datasets, "remove", "delete one; its runs stay"), "datasets.remove", ({ name }) => `Removed ${name}.`);
+  bind(
+    byId(datasets, "remove", "delete one; its runs and labellings stay"),
+    "datasets.remove",
+    ({ name, dependents }) => `Removed ${name}. ${staysFor("Its rows stay", dependents)}`.trim(),
+  );
 
   const runs = program.command("runs").description("the raw scores that the workspace holds");
   bind(subcommand(runs, "list", "list them", "runs list"), "runs.list", runsText);
@@ -66,7 +71,7 @@ export function addStoredCommands(program: Command): void {
     () => "Exported.",
   );
   bind(
-    byId(runs, "calibrate", "fit one on its validation rows, and report on its test rows"),
+    byId(runs, "calibrate", "fit one on its validation rows, or a random half, and report on the rest"),
     "runs.calibration",
     calibrationText,
   );
@@ -82,16 +87,7 @@ export function addStoredCommands(program: Command): void {
   );
   bind(byId(runs, "remove", "delete one with its scores"), "runs.remove", ({ name }) => `Removed ${name}.`);
 
-  const questions = program
-    .command("questions")
-    .description('the questions saved in the window, for "score --question"');
-  bind(subcommand(questions, "list", "list them", "questions list"), "questions.list", (output) =>
-    listText(
-      "questions",
-      ["name", "options", "instruction"],
-      output.questions.map(({ name, options, instruction }) => [name, options.length, instruction]),
-    ),
-  );
+  addQuestionCommands(program);
 
   const embeddings = program.command("embeddings").description("the texts' vectors that the workspace keeps");
   bind(
