@@ -39,11 +39,10 @@ await call("questions.save", { name: "Bills", instruction: "What does the custom
 
 credence("label", "tickets.csv", "--out", "to-check.csv");
 await fillCheckRows(join(folder, "to-check.csv"));
-credence("label", "to-check.csv", "--out", "labelled.csv");
+credence("label", "to-check.csv", "--out", "labelled.csv", "--author", "CLINC150");
 credence("worth", "--train", "bank.csv", "--per-class", "8", ...TEACHER);
 credence("score", "bills.csv", "--question", "Bills", "--orders", "cyclic", "--out", "scores/", ...TEACHER);
 credence("build", "massive_en", "--rows", "5,55,50", "--out", "dataset", ...TEACHER);
-credence("datasets", "import", "tickets.csv");
 
 const about = JSON.parse(readFileSync(join(folder, "about.json"), "utf8")) as Record<
   string,
@@ -56,12 +55,13 @@ for (const { id, name } of (await call("datasets.list", {}, context)).datasets) 
 
 // Only what the views need is shipped, and no path of this machine.
 await withWorkspace(workspace, (opened) => {
-  opened.exec("DELETE FROM jobs; DELETE FROM memos; DELETE FROM embeddings");
+  opened.exec("DELETE FROM jobs; DELETE FROM memos; DELETE FROM embeddings; DELETE FROM outputs");
   for (const [table, column] of [
     ["datasets", "origin"],
     ["runs", "provenance"],
     ["studies", "result"],
     ["labellings", "origin"],
+    ["labels", "source"],
   ])
     // prettier-ignore
     opened.prepare(`UPDATE ${table} SET ${column} = replace(${column}, ?, 'demo')`).run(folder);

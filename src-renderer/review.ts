@@ -58,16 +58,19 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
   }
 
   async function ask(request: (now: Mode) => Promise<Turn>): Promise<void> {
-    if (isSaving || !mode.value) return;
+    const asked = mode.value;
+    if (isSaving || !asked) return;
     isSaving = true;
     try {
-      turn.value = await request(mode.value);
+      turn.value = await request(asked);
       considerLearning();
     } catch (failure) {
       error.value = (failure as Error).message;
     } finally {
       isSaving = false;
     }
+    // A mode that was chosen meanwhile had to wait.
+    if (mode.value !== asked) await ask((now) => call("review.next", { id, mode: now }));
   }
 
   const change = (request: (now: Mode) => Promise<Turn>) => {

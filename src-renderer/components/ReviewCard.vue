@@ -63,7 +63,7 @@ function onKey(event: KeyboardEvent): void {
 
 watch(search, reset, { immediate: true });
 watch(
-  () => row,
+  () => row.position,
   () => {
     search.value = "";
     reset();

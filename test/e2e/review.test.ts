@@ -28,7 +28,9 @@ async function openLabelling(open, workspace, mode) {
 
 async function review(page, mode) {
   await button(page, "Start reviewing").click();
+  const asked = page.waitForResponse((response) => response.request().postData()?.includes(`"${mode.toLowerCase()}"`));
   await page.getByText(mode, { exact: true }).click();
+  await asked;
   await page.getByText({ Check: "Blind check", Train: "Training" }[mode], { exact: true }).waitFor();
 }
 
@@ -150,7 +152,7 @@ browserTest(
     const { page, problems } = await openLabelling(open, workspace);
     const guessed = async () => {
       await button(page, /to review$/).click();
-      await page.getByText(/\d in all/).waitFor();
+      await page.getByText(/^\d+ in all$/).waitFor();
       const rows = await dialog(page, "Rows marked review").getByRole("row").allInnerTexts();
       await page.keyboard.press("Escape");
       return rows.filter((row) => row.includes("%")).map((row) => Number(/\d+/.exec(row)[0]) - 1);

@@ -28,7 +28,8 @@ const remount = (options) => `mount -o remount,${options} small "$PWD"`;
 
 describe.runIf(onSmallDisk())("on a disk of its own", () => {
   test("a full disk stops an import with the remedy, keeps what was there, and lets it finish later", () => {
-    const [, full, , again, listed] = onSmallDisk(
+    const [, , full, , again, listed] = onSmallDisk(
+      remount("size=2m"),
       `credence datasets import "${SMALL}" --workspace w.sqlite`,
       `credence datasets import "${LARGE}" --workspace w.sqlite`,
       remount("size=50m"),

@@ -25,8 +25,9 @@ export class WrittenLabels {
     return this.#spellings.size === 0;
   }
 
+  /** Sorted, so that the file's order does not choose between spellings that are equally common. */
   get counts(): [label: string, rows: number][] {
-    return [...this.#spellings].map(([label, { rows }]) => [label, rows]);
+    return [...this.#spellings.keys()].sort().map((label) => [label, this.#spellings.get(label)?.rows ?? 0]);
   }
 
   under(options: Options): number[] {
