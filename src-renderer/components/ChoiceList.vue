@@ -47,7 +47,15 @@ defineExpose({ restart });
       }"
       @keydown="onKey"
     />
-    <ul :id="id" ref="list" role="listbox" :aria-label="label" :style="{ height: `${height}px` }" tabindex="-1" @mousedown.prevent>
+    <ul
+      :id="id"
+      ref="list"
+      role="listbox"
+      :aria-label="label"
+      :style="{ height: `${height}px` }"
+      tabindex="-1"
+      @mousedown.prevent
+    >
       <li
         v-for="(item, index) in items"
         :id="`${id}-${index}`"

@@ -66,7 +66,18 @@ export class PolicyAnswers {
     if (model === name || id === question?.name) return true;
     const own = question?.definition.instruction;
     if (own && instruction) return labelKey(own) === labelKey(instruction);
-    return this.#isNamed || keys.values().some((key) => !SCALE_WORD.test(key));
+    return this.#isNamed || !this.#hasScale;
+  }
+
+  get #hasScale(): boolean {
+    return this.#classes.keys().every((key) => SCALE_WORD.test(key));
+  }
+
+  /** What sets its question apart from others with the same classes, if anything does. */
+  get subject(): string | undefined {
+    const { question } = this.policy;
+    const instruction = question?.definition.instruction;
+    return instruction ? labelKey(instruction) : this.#hasScale ? question?.uid : undefined;
   }
 
   /** It is known by more than its classes. */

@@ -62,7 +62,7 @@ async function loadPolicies(
   return answers.flat();
 }
 
-/** Of several policies for one question, the newest. Where they answer different questions, the request must say which. */
+/** Of several policies for one question, the first. Where they answer different questions, the request must say which. */
 function policyFor(
   question: PosedQuestion,
   candidates: PolicyAnswers[],
@@ -71,8 +71,7 @@ function policyFor(
   const matching = candidates.filter((policy) => policy.matches(question, model));
   const askedFor = matching.filter((policy) => policy.isAskedFor(question));
   const best = askedFor.length > 0 ? askedFor : matching;
-  const named = new Set(best.flatMap(({ policy }) => policy.question?.uid ?? []));
-  if (named.size > 1)
+  if (new Set(best.flatMap(({ subject }) => subject ?? [])).size > 1)
     throw new InvalidRequest(
       ["questions", question.id],
       `The policies ${quoteAll(best.map(({ policy }) => policy.name))} have these classes, for different questions. Name one as the request's model.`,
