@@ -2,16 +2,17 @@ import { execFile } from "node:child_process";
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { packageRoot, sampleFolder } from "../../src-main/common/paths.ts";
 import { range } from "../../src-main/numerics/vectors.ts";
-import { BIN, credence, credenceJson } from "../support/cli.ts";
+import { BIN, credence } from "../support/cli.ts";
 import { mockDecisionModel } from "../support/decision-server.ts";
+import { embeddedWorkspace } from "../support/desk.ts";
 import { mockEngine } from "../support/mock-engine.ts";
 import { MODEL_SOURCE, modelFile } from "../support/model.ts";
 import { orderFiles } from "../support/order-files.ts";
-import { jsonl, newWorkspace, scratch } from "../support/scratch.ts";
-import { TICKETS, tickets, truthOf, writeCsv } from "../support/tickets.ts";
+import { jsonl, scratch } from "../support/scratch.ts";
+import { tickets, truthOf, writeCsv } from "../support/tickets.ts";
 
 const PAGES = ["README.md", ...readdirSync(join(packageRoot, "docs")).map((name) => `docs/${name}`)].filter((name) =>
   name.endsWith(".md"),
@@ -23,9 +24,6 @@ const blocksOf = (name, language) =>
 const LABELS = ["alarm_set", "calendar_query", "calendar_set", "datetime_query"];
 const rowsOf = (split, count = 8) =>
   range(count).map((row) => ({ text: `${split} ${row} is ${LABELS[row % 4]}`, label: LABELS[row % 4] }));
-const embedded = newWorkspace();
-
-beforeAll(() => credenceJson(["label", TICKETS, "--out", join(scratch(), "o.csv"), "--workspace", embedded]));
 
 /** Small files under the names that the docs use, and stand-ins for the programs that are not ours. */
 function desk() {
@@ -57,7 +55,7 @@ function desk() {
   cpSync(orderFiles("mcq").folder, join(folder, "published"), { recursive: true });
   cpSync(sampleFolder, join(folder, "resources", "sample"), { recursive: true });
   mkdirSync(join(folder, "massive"));
-  copyFileSync(embedded, join(folder, "w.sqlite"));
+  copyFileSync(embeddedWorkspace(), join(folder, "w.sqlite"));
   return folder;
 }
 

@@ -96,3 +96,13 @@ test("a labelled file is scored under a question about something else, with no r
   const rows = readJsonl(join(folder, "01.jsonl"));
   expect([scored.rows, rows.length, rows.filter((row) => row.label !== null)]).toEqual([300, 300, []]);
 });
+
+test("a filter chooses the rows to score, and leaves the classes as they are", async () => {
+  const { json, fileOf } = desk();
+  const [{ url }, folder] = [await mockDecisionModel(), scratch()];
+  await json("datasets", "import", fileOf(about("bill")));
+  await json("score", 'dataset:1:{"label":"yes"}', "--model", url, "--orders", 1, "--out", `${folder}/`);
+  expect(readJsonl(join(folder, "01.jsonl")).map(({ option_names, label }) => [option_names, label])).toEqual(
+    about("bill").flatMap(({ label }) => (label === "yes" ? [[["no", "yes"], 1]] : [])),
+  );
+});

@@ -13,7 +13,7 @@ export interface Centres {
   beliefs?: Matrix32;
 }
 
-// Chosen on training and validation rows: see "The predictor" in docs/labelling.md.
+// Chosen on training and validation rows: see "The predictor" in docs/promise.md.
 const SHARPNESS = 26;
 const PULL = 0.35;
 const BALANCE = 0.75;

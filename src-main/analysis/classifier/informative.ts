@@ -31,7 +31,7 @@ async function medoids(points: Matrix32, count: number, taken: Matrix32): Promis
 
 /**
  * The `count` candidates whose labels would teach most: typical rows at first, then doubtful ones that are unlike each
- * other. `labelled` are the rows that already train. Nothing here knows which rows were drawn to be checked.
+ * other. `labelled` are the rows that already train. Nothing here knows which rows were sampled to be checked.
  */
 export async function informativeRows(
   predictor: Predictor,

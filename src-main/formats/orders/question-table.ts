@@ -15,6 +15,8 @@ export interface QuestionOptions extends ReadingOptions {
   answerAs?: AnswerForm;
   /** Where they have been chosen already. */
   textColumns?: string[];
+  /** Labels that are options even if no row has them. */
+  classes?: string[];
 }
 
 export interface TableQuestion {
@@ -93,7 +95,7 @@ async function* rawQuestions({ path, batches }: QuestionRows, settings: Question
 export async function openQuestionTable(table: QuestionRows, settings: QuestionOptions): Promise<QuestionTable> {
   const { path } = table;
   const answers = new AnswerReader(path, settings.answerAs);
-  const labelCounts = new Map<string, number>();
+  const labelCounts = new Map<string, number>(settings.classes?.map((name) => [name, 0]));
   const givenAnswer = (
     row: Omit<GivenAnswer, "answer" | "options"> & { answer: string | null },
     options: string[] | undefined,

@@ -1,8 +1,10 @@
+import { liveOptions } from "../../analysis/question/question.ts";
 import { openQuestionTable, type QuestionOptions, type QuestionTable } from "../../formats/orders/question-table.ts";
 import { range } from "../../numerics/vectors.ts";
 import { rowReader } from "../../store/dataset-rows.ts";
 import { datasetAbout } from "../../store/datasets.ts";
 import { labelColumns } from "../../store/labels.ts";
+import { getQuestion } from "../../store/questions.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { labelCell } from "../dataset/cells.ts";
 import { labelReader, rowsOf, type Selection } from "../dataset/selection.ts";
@@ -37,6 +39,11 @@ export function questionsIn(
     options,
     answerAs,
     label,
+    // A filter chooses the rows, and leaves the question as it is.
+    classes:
+      selection.rows &&
+      labels &&
+      liveOptions(getQuestion(workspace, labels.questionId, labels.version)).map(({ name }) => name),
     noLabels: label === undefined,
     textColumns: datasetAbout(workspace, dataset.id).text,
   };
