@@ -95,7 +95,7 @@ async function* rawQuestions({ path, batches }: QuestionRows, settings: Question
 export async function openQuestionTable(table: QuestionRows, settings: QuestionOptions): Promise<QuestionTable> {
   const { path } = table;
   const answers = new AnswerReader(path, settings.answerAs);
-  const labelCounts = new Map<string, number>(settings.classes?.map((name) => [name, 0]));
+  const labelCounts = new Map<string, number>(settings.classes?.map((name) => [name, 1]));
   const givenAnswer = (
     row: Omit<GivenAnswer, "answer" | "options"> & { answer: string | null },
     options: string[] | undefined,
