@@ -5,16 +5,19 @@ import { InputError } from "../common/errors.ts";
 import { quote } from "../../src-shared/wording.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface QuestionEntry extends Pick<Question, "id" | "name" | "version" | "instruction"> {
+export interface QuestionEntry extends Pick<Question, "id" | "name" | "version" | "instruction" | "isNamed"> {
   optionCount: number;
 }
 
 const VERSIONS = "questions JOIN question_versions AS own ON id = question_id";
 
 export function listQuestions(workspace: Workspace): QuestionEntry[] {
-  const query = `SELECT id, name, own.version, instruction, option_count AS optionCount FROM ${VERSIONS}
+  const query = `SELECT id, name, own.version, instruction, option_count AS optionCount, is_named AS isNamed FROM ${VERSIONS}
     WHERE own.version = questions.version AND is_listed ORDER BY is_named DESC, id DESC`;
-  return workspace.prepare<[], QuestionEntry>(query).all();
+  return workspace
+    .prepare<[], QuestionEntry>(query)
+    .all()
+    .map((entry) => ({ ...entry, isNamed: Boolean(entry.isNamed) }));
 }
 
 /** By default, its newest version. */

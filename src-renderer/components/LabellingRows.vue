@@ -26,12 +26,14 @@ const edited = shallowRef<Row>();
 
 const columns: DataTableColumns<Row> = [
   { key: "position", title: "Row", width: 72, align: "right", render: ({ position }) => count(position + 1) },
-  { key: "text", title: "Text", width: "44%", ellipsis: { lineClamp: 4 } },
+  { key: "text", title: "Text", width: "50%", ellipsis: { lineClamp: 4 } },
   {
     key: "label",
     title: "Label",
     render: (row) => link(row.label === "?" ? "? (unsure)" : (row.label ?? "Add a label"), () => (edited.value = row)),
   },
+];
+const guessColumns: DataTableColumns<Row> = [
   { key: "guess", title: "Guess", render: ({ guess }) => guess ?? "–" },
   {
     key: "confidence",
@@ -54,7 +56,12 @@ const columns: DataTableColumns<Row> = [
     <p v-if="data?.areGuessesHeld && filter.decision !== 'given' && filter.decision !== 'accept'" class="muted">
       Guesses are held back until the test: any of these rows may yet become a check row, which must be labelled blind.
     </p>
-    <PagedRows v-model:page="page" :columns="columns" :found="data" :error="error" />
+    <PagedRows
+      v-model:page="page"
+      :columns="filter.decision === 'given' ? columns : [...columns, ...guessColumns]"
+      :found="data"
+      :error="error"
+    />
     <RelabelDialog v-if="edited" :labelling="labelling" :row="edited" @close="edited = undefined" />
   </div>
 </template>

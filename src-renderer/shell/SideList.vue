@@ -1,11 +1,15 @@
 <script setup lang="ts">
 import { NButton } from "naive-ui";
+import { computed } from "vue";
 import { COMMANDS } from "../../src-shared/commands.ts";
 import { runCommand } from "../actions.ts";
 import { addressOf, route } from "../route.ts";
 import type { List } from "./lists.ts";
 
-defineProps<{ list: List }>();
+const { list } = defineProps<{ list: List }>();
+
+const isOpen = (id: number) => route.value.page === list.page && route.value.id === id;
+const entries = computed(() => list.entries.filter(({ id, isMinor }) => !isMinor || isOpen(id)));
 </script>
 
 <template>
@@ -22,11 +26,11 @@ defineProps<{ list: List }>();
       >
     </div>
     <a
-      v-for="{ id, name, detail } in list.entries"
+      v-for="{ id, name, detail } in entries"
       :key="id"
       class="place"
       :href="addressOf(list.page, id)"
-      :aria-current="route.page === list.page && route.id === id && 'page'"
+      :aria-current="isOpen(id) && 'page'"
       :title="name"
     >
       <span>{{ name }}</span>

@@ -8,7 +8,7 @@ export interface List {
   title: string;
   /** Makes another. */
   command: CommandName;
-  entries: { id: number; name: string; detail: string }[];
+  entries: { id: number; name: string; detail: string; isMinor?: boolean }[];
 }
 
 export const lists = computed((): List[] => {
@@ -25,15 +25,23 @@ export const lists = computed((): List[] => {
       page: "questions",
       title: "Questions",
       command: "question",
-      entries: questions.map(({ id, name, optionCount }) => ({ id, name, detail: counted(optionCount, "option") })),
+      entries: questions.map(({ id, name, optionCount, isNamed }) => ({
+        id,
+        name,
+        detail: counted(optionCount, "option"),
+        // Every label column is a question, and most are never opened.
+        isMinor: !isNamed && !labellings.some(({ questionId }) => questionId === id),
+      })),
     },
     {
       page: "labellings",
       title: "Labellings",
       command: "label",
-      entries: labellings.map(({ id, name, rows, accepted, check }) => ({
+      entries: labellings.map(({ id, name, question, rows, accepted, check }) => ({
         id,
-        name,
+        name: labellings.some((other) => other.name === name && other.question !== question)
+          ? `${name}: ${question}`
+          : name,
         detail: `${counted(rows, "row")} · ${accepted > 0 || check === 0 ? `${count(accepted)} accepted` : `${count(check)} to check`}`,
       })),
     },

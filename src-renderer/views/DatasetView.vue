@@ -106,7 +106,7 @@ async function save(out: string): Promise<void> {
 const finding = computed(() => {
   if (!facets.value || !found.value) return "Indexing the rows…";
   const { flaws, labels } = facets.value;
-  const sizes = labels.filter(([label]) => label !== null).map(([, rows]) => rows);
+  const sizes = labels.filter(([label]) => label !== null && label !== "?").map(([, rows]) => rows);
   const balance =
     filter.value.label === undefined && sizes.length > 1
       ? ` in ${sizes.length} classes of ${count(sizes[sizes.length - 1])} to ${count(sizes[0])}`
