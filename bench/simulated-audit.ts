@@ -34,7 +34,15 @@ export interface SimulatedRun {
 }
 
 const [RIGHT, WRONG] = [1, 2];
-const TERMS = { target: DEFAULTS.target, delta: DEFAULTS.delta, signal: "", meaning: 0 };
+const TERMS = {
+  target: DEFAULTS.target,
+  delta: DEFAULTS.delta,
+  signal: "",
+  meaning: 0,
+  options: 2,
+  lastSplit: 0,
+  merges: [],
+};
 
 /** Takes the product's own audit through whole labellings, one for each seed. */
 export function simulateAudits(

@@ -17,6 +17,9 @@ export const preferences = shallowRef<Output<"preferences.get">>();
 export const watched = ref(new Set<number>());
 const startedFrom = new Map<number, string>();
 
+/** What taking a file into a labelling had to say, until its page has shown it. */
+export const arrival = shallowRef<{ id: number; notes: string[] }>();
+
 export function resultOf({ datasetId, labellingId, studyId, runId }: Job): [page: string, id: number] | undefined {
   const made = Object.entries({ labellings: labellingId, datasets: datasetId, studies: studyId, runs: runId });
   return made.find((entry): entry is [string, number] => entry[1] !== undefined);
@@ -32,6 +35,7 @@ export async function refreshActivity(): Promise<void> {
       if (job.state === "running") watched.value.add(job.id);
       if (job.state !== "done" || !waitedFor.has(job.id) || !startedFrom.delete(job.id)) continue;
       const result = resultOf(job);
+      if (job.labellingId) arrival.value = { id: job.labellingId, notes: job.notes };
       if (result && waitedFor.get(job.id) === location.hash) go(...result);
     }
   } catch (error) {

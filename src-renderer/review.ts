@@ -63,6 +63,7 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
     isSaving = true;
     try {
       turn.value = await request(asked);
+      notice.value = turn.value.notice ?? notice.value;
       considerLearning();
     } catch (failure) {
       error.value = (failure as Error).message;
@@ -119,7 +120,6 @@ export function useReview(id: number, mode: Ref<Mode | undefined>): Review {
           isNewClass,
         });
         if (next.savedAs) given.push(next.savedAs);
-        notice.value = next.notice ?? notice.value;
         return next;
       });
     },

@@ -87,6 +87,8 @@ export interface LabellingSummary {
   target: number;
   delta: number;
   deltaSpent: number;
+  /** Where a person writes the labels. */
+  labelColumn: string;
   /** The tests so far. */
   looks: number;
   /** Why there is no promise, and what would help. */

@@ -45,3 +45,8 @@ export function saysOutOfScope(label: string): boolean {
 export function classText(label: string, description: string | undefined): string {
   return [readableLabel(label), description].filter(Boolean).join(": ");
 }
+
+const SCALE_WORD = /^([\d\s.,+-]*|[a-z]|yes|no|maybe|true|false|low|medium|high|good|bad|none|other|unknown)$/;
+
+/** Classes such as yes and no, or 1 to 5, answer many different questions. */
+export const isScale = (classes: string[]): boolean => classes.every((name) => SCALE_WORD.test(labelKey(name)));

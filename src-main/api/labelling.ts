@@ -73,9 +73,9 @@ export const labellingHandlers = {
     offload("labelHistory", at(input, context), context),
   ),
   "labellings.set": handler(
-    { id, row: words, label: words.max(1000).nullable(), author },
-    ({ id, row, label, author }, context) =>
-      change(context, stored(), ({ setLabel }, workspace) => setLabel(workspace, id, row, label, author)),
+    { id, row: words, label: words.max(1000).nullable(), author, newLabels: z.boolean().optional() },
+    ({ id, row, label, ...how }, context) =>
+      change(context, stored(), ({ setLabel }, workspace) => setLabel(workspace, id, row, label, how)),
   ),
   "labellings.reopen": handler({ id, rows: z.array(words).default([]), author }, ({ id, rows, author }, context) =>
     change(context, stored(), ({ reopenRows }, workspace) => reopenRows(workspace, id, rows, author)),

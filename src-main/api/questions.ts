@@ -54,6 +54,9 @@ export const questionHandlers = {
   "questions.remove": handler(which, ({ question }, context) =>
     change(context, edits(), ({ removeQuestion }, workspace) => removeQuestion(workspace, question)),
   ),
+  "questions.restore": handler(which, ({ question }, context) =>
+    change(context, edits(), ({ restoreQuestion }, workspace) => restoreQuestion(workspace, question)),
+  ),
   "questions.try": handler(
     { ...wording, options: wording.options.max(MAX_OPTIONS), text: z.string(), ...teacher },
     async (input, context) => (await import("../workflows/scorers/try-question.ts")).tryQuestion(input, context),

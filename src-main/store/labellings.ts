@@ -26,6 +26,10 @@ export interface Layout {
   rows: number[];
   /** Where a row's cells differ from the dataset's: those that do, packed. */
   cells: [row: number, changed: string][];
+  /** Rows that it had, and that a returned file left out. */
+  dropped?: number[];
+  /** Rows that came with a returned file, each with that file's path. */
+  added?: [row: number, path: string][];
 }
 
 interface Parts {

@@ -68,13 +68,18 @@ export function checkNameIsFree(workspace: Workspace, name: string, id?: number)
 }
 
 /** A name that is taken gets a number. */
+function freeName(workspace: Workspace, name: string, id?: number): string {
+  let free = name;
+  for (let count = 2; isTaken(workspace, free, id); count++) free = `${name}-${count}`;
+  return free;
+}
+
 export function addQuestion(
   workspace: Workspace,
   { name, isNamed, uid = randomUUID() }: Pick<Question, "name" | "isNamed"> & { uid?: string },
   definition: Definition,
 ): Question {
-  let free = name;
-  for (let count = 2; isTaken(workspace, free); count++) free = `${name}-${count}`;
+  const free = freeName(workspace, name);
   const insert = "INSERT INTO questions VALUES (NULL, ?, ?, ?, 1, 0) RETURNING id";
   const id = workspace.prepare(insert).pluck().get(uid, free, Number(isNamed)) as number;
   return addVersion(workspace, { ...definition, id, uid, name: free, isNamed, version: 0 }, definition);
@@ -89,4 +94,14 @@ export function nameQuestion(workspace: Workspace, question: Question, name: str
 
 export function unlistQuestion(workspace: Workspace, id: number): void {
   workspace.prepare("UPDATE questions SET is_listed = 0 WHERE id = ?").run(id);
+}
+
+/** The newest of that name. */
+export function removedQuestion(workspace: Workspace, name: string): number | undefined {
+  const query = "SELECT id FROM questions WHERE name = ? AND NOT is_listed ORDER BY id DESC";
+  return workspace.prepare<[string], number>(query).pluck().get(name);
+}
+
+export function relistQuestion(workspace: Workspace, { id, name }: Question): void {
+  workspace.prepare("UPDATE questions SET is_listed = 1, name = ? WHERE id = ?").run(freeName(workspace, name, id), id);
 }

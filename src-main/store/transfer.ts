@@ -1,7 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Question } from "../analysis/question/question.ts";
-import { InputError } from "../common/errors.ts";
-import { quote } from "../../src-shared/wording.ts";
-import { addDatasetRows, datasetRows, flatRows, type NewDatasetRow } from "./dataset-rows.ts";
+import { addDatasetRows, datasetRows, datasetTexts, flatRows, type DatasetRow } from "./dataset-rows.ts";
 import {
   addAbout,
   beginDataset,
@@ -10,7 +9,6 @@ import {
   findDataset,
   getDataset,
   markEdited,
-  type Dataset,
 } from "./datasets.ts";
 import { addLabels, labelRecords, type Subject } from "./labels.ts";
 import { addQuestion, addVersion, definitionOf, findQuestion, getQuestion } from "./questions.ts";
@@ -18,50 +16,55 @@ import { readRunRows } from "./run-rows.ts";
 import { getRun } from "./runs.ts";
 import type { Workspace } from "./workspace.ts";
 
-// Copies between two workspaces. Options' ids and rows' positions stay as they are, so stored labels need no translation.
+// Copies between two workspaces. In a first copy, options' ids and rows' positions stay as they are.
 
-/** Both workspaces have worked on the same thing, in ways that cannot be joined. */
-export function diverged(what: string): InputError {
-  return new InputError(
-    `${what} has been changed both here and in that file, so the two cannot be joined, and nothing was taken in. Open the file with --workspace, write its table with "labellings export", and give that to label here.`,
-  );
+/** How many options have the same ids in two copies of a question. Infinity where one's versions are the first of the other's. */
+export function sharedOptions(from: Workspace, theirs: Question, to: Workspace, ours: Question): number {
+  const last = theirs.uid === ours.uid ? Math.min(ours.version, theirs.version) : 0;
+  for (let version = last; version > 0; version--) {
+    const [own, other] = [getQuestion(to, ours.id, version), getQuestion(from, theirs.id, version)].map(definitionOf);
+    if (isDeepStrictEqual(own, other)) return version === last ? Infinity : own.options.length;
+  }
+  return 0;
 }
 
-/** One side's versions must be the first of the other's. */
-export function copyQuestion(from: Workspace, to: Workspace, id: number): Question {
-  const theirs = getQuestion(from, id);
-  let ours = findQuestion(to, { uid: theirs.uid }) ?? addQuestion(to, theirs, definitionOf(getQuestion(from, id, 1)));
-  const shared = Math.min(ours.version, theirs.version);
-  const [own, other] = [getQuestion(to, ours.id, shared), getQuestion(from, id, shared)].map((each) =>
-    JSON.stringify(definitionOf(each)),
-  );
-  if (own !== other) throw diverged(`The question ${quote(ours.name)}`);
-  while (ours.version < theirs.version) ours = addVersion(to, ours, getQuestion(from, id, ours.version + 1));
+/** Adds the versions that the question with this uid lacks, or all of them. */
+export function copyQuestion(from: Workspace, theirs: Question, to: Workspace, uid: string): Question {
+  const versionOf = (version: number) => definitionOf(getQuestion(from, theirs.id, version));
+  let ours = findQuestion(to, { uid }) ?? addQuestion(to, { ...theirs, uid }, versionOf(1));
+  while (ours.version < theirs.version) ours = addVersion(to, ours, versionOf(ours.version + 1));
   return ours;
 }
 
-/** A dataset of these rows, unless the workspace has it already. */
-export function storeDataset(to: Workspace, { key, name, origin }: Dataset, rows: NewDatasetRow[]): Dataset {
-  const known = findDataset(to, key);
-  if (known) return known;
-  const id = beginDataset(to, { key, name, origin });
-  addDatasetRows(to, id, 0, flatRows(rows));
-  return completeDataset(to, id, rows.length);
+/** Unless the workspace has it already. */
+export function copyDataset(from: Workspace, to: Workspace, id: number): number {
+  const { key, name, origin, rows } = getDataset(from, id);
+  const known = findDataset(to, key)?.id;
+  const copy = known ?? beginDataset(to, { key, name, origin });
+  if (known === undefined) {
+    addDatasetRows(to, copy, 0, flatRows(datasetRows(from, id).toArray()));
+    completeDataset(to, copy, rows);
+  }
+  addAbout(to, copy, { ...datasetAbout(from, id), ...datasetAbout(to, copy) });
+  return copy;
 }
 
-/** Into `known`, where an earlier copy is there. One side's rows must be the first of the other's. */
-export function copyDataset(from: Workspace, to: Workspace, id: number, known?: number): number {
-  const rows = datasetRows(from, id).toArray();
-  const target = known === undefined ? storeDataset(to, getDataset(from, id), rows) : getDataset(to, known);
-  if (datasetRows(to, target.id).some(({ text, position }) => position < rows.length && text !== rows[position].text))
-    throw diverged(`The dataset ${quote(target.name)}`);
-  if (target.rows < rows.length) {
-    addDatasetRows(to, target.id, target.rows, flatRows(rows.slice(target.rows)));
-    completeDataset(to, target.id, rows.length);
-    markEdited(to, target.id);
+/** Two copies of a dataset differ only in the rows added to each. Appends theirs, and gives where all of them stand. */
+export function joinRows(from: Workspace, source: number, to: Workspace, target: number): number[] {
+  const [theirs, ours] = [datasetRows(from, source).toArray(), datasetTexts(to, target)];
+  const differs = theirs.findIndex(({ text }, row) => text !== ours[row]);
+  const shared = differs < 0 ? theirs.length : differs;
+  const later = Map.groupBy(ours.keys().drop(shared), (row) => ours[row]);
+  const added: DatasetRow[] = [];
+  const places = theirs.map((row, at) =>
+    at < shared ? at : (later.get(row.text)?.shift() ?? ours.length + added.push(row) - 1),
+  );
+  if (added.length > 0) {
+    addDatasetRows(to, target, ours.length, flatRows(added));
+    completeDataset(to, target, ours.length + added.length);
+    markEdited(to, target);
   }
-  addAbout(to, target.id, { ...datasetAbout(from, id), ...datasetAbout(to, target.id) });
-  return target.id;
+  return places;
 }
 
 /** The records that the other side lacks, with their authors and times. Gives each record's id there, by its id here. */

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from "vue";
-import { refreshActivity } from "../activity.ts";
+import { arrival, refreshActivity } from "../activity.ts";
 import { call } from "../api.ts";
 import { go } from "../route.ts";
 import FormDialog from "./FormDialog.vue";
@@ -11,8 +11,9 @@ const { start } = defineProps<{ start: { file?: string } }>();
 const file = ref(start.file ?? "");
 
 async function takeOver(): Promise<void> {
-  const { labellingId } = await call("labellings.import", { file: file.value.trim() });
+  const { labellingId, notes } = await call("labellings.import", { file: file.value.trim() });
   await refreshActivity();
+  arrival.value = { id: labellingId, notes };
   go("labellings", labellingId);
 }
 </script>

@@ -30,6 +30,7 @@ const file = ref(start.file ?? "");
 const question = ref(start.question ?? "");
 const questionList = useId();
 const newLabels = ref(false);
+const recover = ref(false);
 const options = ref("");
 const target = ref<number | null>(null);
 const policy = ref<string | null>(null);
@@ -45,6 +46,7 @@ const params = computed((): Input<"label"> => ({
   policy: policy.value ?? undefined,
   labelsAreRandom: labelsAreRandom.value || undefined,
   newLabels: newLabels.value || undefined,
+  recover: recover.value || undefined,
 }));
 </script>
 
@@ -105,7 +107,8 @@ const params = computed((): Input<"label"> => ({
         ><ModelInput v-model="teacher" optional
       /></NFormItem>
       <NCheckbox v-model:checked="labelsAreRandom">The labelled rows are a random sample of the file</NCheckbox>
-      <NCheckbox v-model:checked="newLabels">Check labels that look like slips are new classes</NCheckbox>
+      <NCheckbox v-model:checked="newLabels">Labels that look like slips are new classes</NCheckbox>
+      <NCheckbox v-model:checked="recover">Recover an output whose labelling is lost or deleted</NCheckbox>
     </FoldedPart>
   </FormDialog>
 </template>

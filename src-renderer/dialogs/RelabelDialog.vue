@@ -29,9 +29,11 @@ const choices = computed((): [typeof label.value, string][] => [
 
 async function save(): Promise<void> {
   const isNew = label.value === NEW_CLASS;
-  if (isNew && !labelling.takesNewLabels)
-    await call("questions.add", { question: labelling.questionId, class: name.value });
-  await call("labellings.set", { ...target, label: label.value === NEW_CLASS ? name.value : label.value });
+  await call("labellings.set", {
+    ...target,
+    label: label.value === NEW_CLASS ? name.value : label.value,
+    newLabels: isNew,
+  });
   await refreshActivity();
 }
 </script>
@@ -48,7 +50,11 @@ async function save(): Promise<void> {
     <NFormItem label="Label"><PickOne v-model="label" label="Label of the row" :options="choices" /></NFormItem>
     <NFormItem
       v-if="label === NEW_CLASS"
-      :label="labelling.certified && !labelling.takesNewLabels ? 'Its name. A new class ends the promise' : 'Its name'"
+      :label="
+        labelling.certified && (!labelling.takesNewLabels || row.label)
+          ? 'Its name. A new class ends the promise'
+          : 'Its name'
+      "
     >
       <NInput v-model:value="name" placeholder="" :input-props="{ 'aria-label': 'Name of the new class' }" />
     </NFormItem>

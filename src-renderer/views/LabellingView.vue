@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton, NRadioButton, NRadioGroup, NSpin } from "naive-ui";
-import { computed, ref, shallowRef } from "vue";
-import { contents, refreshActivity } from "../activity.ts";
+import { computed, ref, shallowRef, watchEffect } from "vue";
+import { arrival, contents, refreshActivity } from "../activity.ts";
 import { call, useQuery, type Input } from "../api.ts";
 import { isSingle } from "../attempt.ts";
 import CommandBox from "../components/CommandBox.vue";
@@ -37,6 +37,9 @@ const mode = ref<Mode>();
 const { turn, learning, error, notice, answer, undo, advance, refit, checkMore } = useReview(id, mode);
 const saving = ref<"table" | "policy" | "pack">();
 const saved = ref<string>();
+watchEffect(() => {
+  if (arrival.value?.id === id) [saved.value, arrival.value] = [arrival.value.notes.join(" "), undefined];
+});
 
 const stem = computed(() => labelling.value?.name.replace(/\.\w+$/, "") ?? "");
 /** Beside the user's file, unless it came from a dataset. */
@@ -81,6 +84,13 @@ async function openDataset(): Promise<void> {
 const isListed = (list: "datasets" | "questions", own: number) =>
   contents.value?.[list].some((entry) => entry.id === own);
 
+async function restoreQuestion(): Promise<void> {
+  await call("questions.restore", { question: labelling.value?.questionId ?? 0 }).catch(
+    (failure: Error) => (saved.value = failure.message),
+  );
+  await refreshActivity();
+}
+
 async function pack(out: string): Promise<void> {
   saved.value = `Wrote ${(await call("labellings.pack", { id, out })).out}.`;
 }
@@ -97,7 +107,7 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
     <ViewHead
       :title="labelling.name"
       :facts="`Labelling ${id} · ${labelling.question} · ${count(labelling.rows)} rows · ${labelling.classes.length} classes`"
-      losses="Its sample and its promise go. Its labels stay with its dataset, unless that has been deleted too. Your file and any saved policy stay."
+      losses="Its sample, its promise and its record of the δ spent go. Its labels stay with its dataset, unless that has been deleted too. Your file and any saved policy stay."
       :remove="() => call('labellings.remove', { id })"
     >
       <NButton v-if="isListed('datasets', labelling.datasetId)" size="small" @click="openDataset">Dataset</NButton>
@@ -107,11 +117,12 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
         @click="go('questions', labelling.questionId)"
         >Edit the classes</NButton
       >
+      <NButton v-else size="small" @click="restoreQuestion">Restore its question</NButton>
       <NButton size="small" @click="saving = 'pack'">Hand over</NButton>
       <NButton size="small" @click="saving = 'policy'">Save as a policy</NButton>
       <NButton size="small" @click="saving = 'table'">Export the table</NButton>
     </ViewHead>
-    <NAlert v-if="saved" type="success" closable @close="saved = undefined">{{ saved }}</NAlert>
+    <NAlert v-if="saved" type="info" closable @close="saved = undefined">{{ saved }}</NAlert>
     <DecisionBar
       :labelling="labelling"
       @pick="(decision) => (shown = { title: `Rows marked ${decision}`, filter: { decision } })"
@@ -214,7 +225,7 @@ async function save(what: "out" | "savePolicy", value: string): Promise<void> {
       @close="saving = undefined"
     >
       Your rows, with the labels given here, and predicted, confidence, decision and credence_id. The extension picks
-      the format. Anyone can fill it in, and "Label a file" takes it back.
+      the format. Anyone can fill in its column "{{ labelling.labelColumn }}", and "Label a file" takes it back.
     </SaveDialog>
     <SaveDialog
       v-if="saving === 'pack'"

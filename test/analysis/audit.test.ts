@@ -99,7 +99,7 @@ describe("the audit, with its retries and resizing", () => {
     expect(shareWith(runs, ({ accepted, tests }) => accepted === 1 && tests === 1)).toBeGreaterThan(0.9);
   });
 
-  const TERMS = { target: 0.95, delta: 0.1, signal: "", meaning: 0 };
+  const TERMS = { target: 0.95, delta: 0.1, signal: "", meaning: 0, options: 2, lastSplit: 0, merges: [] };
 
   /** A file whose guesses are all class 1, with its check rows out. */
   function desk(count, check, evidence = NO_EVIDENCE) {

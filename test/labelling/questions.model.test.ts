@@ -4,7 +4,7 @@ import { listening } from "../support/cli.ts";
 import { mockDecisionModel } from "../support/decision-server.ts";
 import { desk } from "../support/desk.ts";
 import { readJsonl, scratch } from "../support/scratch.ts";
-import { tickets, truthOf } from "../support/tickets.ts";
+import { checked, tickets, truthOf } from "../support/tickets.ts";
 
 const some = tickets.slice(0, 300);
 const about = (topic, rows = some) =>
@@ -105,4 +105,29 @@ test("a filter chooses the rows to score, and leaves the classes as they are", a
   expect(readJsonl(join(folder, "01.jsonl")).map(({ option_names, label }) => [option_names, label])).toEqual(
     about("bill").flatMap(({ label }) => (label === "yes" ? [[["no", "yes"], 1]] : [])),
   );
+});
+
+test("a dataset's own labels answer the question that it is first labelled under, if its classes say so", async () => {
+  const { json, label, fileOf } = desk();
+  for (const rows of [some, about("bill")]) await json("datasets", "import", fileOf(rows));
+  expect(await label("dataset:1", "--question", "intents")).toMatchObject({ given: 140, labelColumn: "label" });
+  expect((await label("dataset:2", "--question", "is-rude", "--options", "yes,no")).given).toBe(0);
+});
+
+test("answers to a second question that are written in the first's column are refused, not passed over", async () => {
+  const { label, refusal } = desk();
+  await label(some);
+  const { table, labelColumn } = await label("dataset:1", "--question", "domain", "--options", "cards,bills");
+  expect(labelColumn).toBe("credence_label");
+  expect(await refusal(checked(table, () => "cards"))).toContain('in "label". Move the labels to "credence_label"');
+});
+
+test("a removed question can be restored, with its labels", async () => {
+  const { json, label, refusal } = desk();
+  await label(some, "--question", "intents");
+  await json("questions", "remove", "intents");
+  const next = tickets.slice(300, 400);
+  expect(await refusal(next, "--question", "intents")).toContain("questions restore");
+  await json("questions", "restore", "intents");
+  expect((await label(next, "--question", "intents")).trainingLabels).toBe(140);
 });

@@ -14,6 +14,11 @@ export interface Terms {
   signal: string;
   /** The question's, which rises when a class is redefined. */
   meaning: number;
+  /** How many options the question has ever had. */
+  options: number;
+  /** The newest option that stands on a row which another had, or would have had. Else 0. */
+  lastSplit: number;
+  merges: [from: number, into: number][];
 }
 
 export interface AuditTest<Frozen extends Predictions = Predictions> extends TestPlan {
@@ -60,8 +65,15 @@ export function nextDelta(audit: Audit, { delta }: Terms): number {
   return most > MIN_DELTA ? most : 0;
 }
 
-export function haveSameTerms(first: Terms, second: Terms): boolean {
-  return (["target", "delta", "signal", "meaning"] as const).every((name) => first[name] === second[name]);
+/** By an edit of the question, by a later class that has taken rows from others, or by parting classes that were one. */
+export function isRedefined(then: Terms, now: Terms): boolean {
+  const merged = new Map(now.merges);
+  const isParted = ([from, into]: [number, number]) => (merged.get(from) ?? from) !== (merged.get(into) ?? into);
+  return then.meaning !== now.meaning || now.lastSplit > then.options || then.merges.some(isParted);
+}
+
+export function haveSameTerms(then: Terms, now: Terms): boolean {
+  return !isRedefined(then, now) && (["target", "delta", "signal"] as const).every((name) => then[name] === now[name]);
 }
 
 /** The tests of this sample under these terms whose check labels have not been changed since. */

@@ -1,4 +1,4 @@
-import type { Audit, Terms } from "./audit.ts";
+import { isRedefined, type Audit, type Terms } from "./audit.ts";
 import type { Predictions } from "./certificate.ts";
 import type { LabelledRows } from "./labelled-rows.ts";
 import { Roles } from "./roles.ts";
@@ -49,13 +49,13 @@ export function chooseSample<Frozen extends Predictions>(
   audit: Audit<Frozen>,
   rows: LabelledRows,
   seed: number,
-  { meaning }: Pick<Terms, "meaning">,
+  terms: Terms,
 ): Audit<Frozen> {
   const { sample, picked, tests, unused } = audit;
   const afresh = () => ({ ...withSample(audit, newSample(rows, seed), rows), seed });
   // Labels given under an earlier meaning of the classes cannot vouch for the present one.
   const isOutdated = tests.some(
-    (test) => test.sampleKey === sample.key && test.certificate && test.terms.meaning !== meaning,
+    (test) => test.sampleKey === sample.key && test.certificate && isRedefined(test.terms, terms),
   );
   if (seed !== audit.seed || isOutdated) return afresh();
   if (isTested(audit)) return audit;

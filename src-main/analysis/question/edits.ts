@@ -70,14 +70,12 @@ export function merged(definition: Definition, from: number, into: number): Defi
   return { ...definition, options };
 }
 
-/** Takes a rename or a merge back: these options are again as they were. Parting two classes redefines both. */
+/** Takes a rename or a merge back: these options are again as they were. */
 export function restored(definition: Definition, earlier: Option[]): Definition {
-  const now = ({ id }: Option) => definition.options[id - 1];
-  const next = earlier.reduce(
+  return earlier.reduce(
     (each, { id, name, mergedInto }) => changed(renamed(each, id, name), id, { mergedInto }),
     definition,
   );
-  return earlier.some((option) => option.mergedInto !== now(option).mergedInto) ? redefined(next) : next;
 }
 
 export function described(definition: Definition, id: number, description: string): Definition {
@@ -97,6 +95,25 @@ export function withNone(definition: Definition, name: string): Definition {
   const next = withLabels(definition, [[name, 1]]);
   const none = new Options(next).find(name);
   return none === next.none ? next : { ...next, none };
+}
+
+/** Files that are out with people still use a class's former name, so no other class can take it. */
+export function checkNamesAreFree(before: Definition, next: Definition): void {
+  const earlier = new Options(before);
+  const now = new Options(next);
+  for (const { id, name } of now.live) {
+    const owner = earlier.find(name) ?? id;
+    const wasRenamed =
+      owner > 0 &&
+      next.options.some(
+        ({ id: other, formerNames, isRemoved }) =>
+          !isRemoved && now.current(other) !== id && formerNames?.some((former) => labelKey(former) === labelKey(name)),
+      );
+    if (wasRenamed && now.current(owner) !== id)
+      throw new InputError(
+        `${quote(name)} was the name of ${quote(now.nameOf(owner))}, and files that people are filling may still use it so. Choose another name.`,
+      );
+  }
 }
 
 export function checkDistinct(definition: Definition): void {

@@ -1,7 +1,7 @@
 import type { Disagreement, LabellingSummary } from "../../analysis/labelling.ts";
 import type { PolicyCertificate } from "../../analysis/policy/policy.ts";
 import type { Difference } from "../../analysis/policy/profile.ts";
-import { counted, exactPercent, grouped, percent, quote } from "../../../src-shared/wording.ts";
+import { counted, exactPercent, grouped, percent, quote, quoteAll } from "../../../src-shared/wording.ts";
 import type { Interval } from "../../numerics/binomial.ts";
 import type { Report, ReportTable } from "../report.ts";
 
@@ -11,7 +11,13 @@ const span = (interval: Interval | null, digits: number) =>
     .join("–")
     .concat("%") ?? "–";
 
-export function promiseText(accepted: number, target: number, delta: number, isDeclared: boolean): string {
+export function promiseText(
+  accepted: number,
+  target: number,
+  delta: number,
+  isDeclared: boolean,
+  laterClasses: string[],
+): string {
   const runs = Math.round(1 / delta);
   const odds =
     Math.abs(runs * delta - 1) > 1e-9 ? `${exactPercent(delta)} of runs` : `one run in ${runs === 10 ? "ten" : runs}`;
@@ -20,6 +26,9 @@ export function promiseText(accepted: number, target: number, delta: number, isD
     `The procedure says so falsely in at most ${odds}.`,
     "It says nothing about any one class or row.",
     ...(isDeclared ? ["It assumes, as you declared, that the labelled rows are a random sample of the file."] : []),
+    ...(laterClasses.length > 0
+      ? [`It is about the classes that there were at its test, before ${quoteAll(laterClasses)} came.`]
+      : []),
   ].join(" ");
 }
 

@@ -9,6 +9,7 @@ import { addEdit, changesSince, lastEdit, setSplits, type Change } from "../../s
 import { getDataset, type Dataset } from "../../store/datasets.ts";
 import { addVersion, getQuestion } from "../../store/questions.ts";
 import { atomically, withWorkspace, type Workspace } from "../../store/workspace.ts";
+import { saveEdit } from "../question/edit.ts";
 import { giveLabels } from "../question/give-labels.ts";
 import { attachColumn, freeColumn, WrittenLabels } from "../question/label-column.ts";
 import { catalogueOf, shownLabels } from "./browse.ts";
@@ -41,7 +42,7 @@ function rename(workspace: Workspace, dataset: Dataset, from: string, to: string
   const { id } = optionNamed(question, from);
   const rows = shownLabels(workspace, dataset).labels.filter((label) => label === id).length;
   const other = liveOptions(question).find((option) => option.id !== id && labelKey(option.name) === labelKey(to));
-  const next = addVersion(workspace, question, other ? merged(question, id, other.id) : renamed(question, id, to));
+  const next = saveEdit(workspace, question, other ? merged(question, id, other.id) : renamed(question, id, to));
   const before = question.options.filter((option, at) => option !== next.options[at]);
   return [`renaming ${quote(from)} in ${counted(rows, "row")}`, { column: "class", questionId: question.id, before }];
 }

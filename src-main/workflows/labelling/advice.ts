@@ -1,5 +1,5 @@
 import { labelsForARetry } from "../../analysis/audit/advance.ts";
-import { haveSameTerms, nextDelta, type AuditTest } from "../../analysis/audit/audit.ts";
+import { haveSameTerms, isRedefined, nextDelta, type AuditTest } from "../../analysis/audit/audit.ts";
 import { remainderOf } from "../../analysis/audit/certificate.ts";
 import { rowsOutside } from "../../analysis/audit/choose-sample.ts";
 import { forecastTest, type Prospects } from "../../analysis/audit/forecast.ts";
@@ -72,9 +72,9 @@ function endedText({ audit, terms, tests, rows, roles }: Standing): string[] {
   }
   const last = audit.tests.findLast(({ certificate }) => certificate);
   if (!last || tests.length > 0) return [];
-  if (last.terms.meaning !== terms.meaning)
+  if (isRedefined(last.terms, terms))
     return [
-      "The earlier promise has ended, since a class or the instruction was changed after its test. It needs a new sample.",
+      "The earlier promise has ended, since a class was added, split or described, or the instruction changed, after its test. It needs a new sample.",
     ];
   const isRelabelled = last.sampleKey === audit.sample.key && haveSameTerms(last.terms, terms);
   return isRelabelled ? ["The earlier promise has ended, since a check label was changed after its test."] : [];

@@ -1,5 +1,4 @@
 import { batchSize } from "../../analysis/classifier/informative.ts";
-import { withListed } from "../../analysis/question/edits.ts";
 import { NO_LABEL, Options } from "../../analysis/question/question.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../../src-shared/wording.ts";
@@ -7,7 +6,7 @@ import { textReader } from "../../store/dataset-rows.ts";
 import { getDataset } from "../../store/datasets.ts";
 import { getLabelling, readSummary, type Labelling } from "../../store/labellings.ts";
 import { labelRecords, PURPOSES, standingLabels, type LabelRecord, type Purpose } from "../../store/labels.ts";
-import { addVersion, getQuestion } from "../../store/questions.ts";
+import { getQuestion } from "../../store/questions.ts";
 import { addSeenRows, queuedRows, queuedSuggestions } from "../../store/review-queue.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { giveLabels } from "../question/give-labels.ts";
@@ -90,7 +89,9 @@ export function nextTurn(workspace: Workspace, id: number, mode: Mode): Turn {
   const [last] = loopLabels(review).take(1).toArray() as (LabelRecord | undefined)[];
   const purposes: readonly Purpose[] = MODES[mode];
   const offered = purposes.flatMap((purpose) => open.get(purpose)?.[0] ?? []);
-  const row = offered.find(({ purpose }) => purpose !== last?.chosen) ?? offered.at(0);
+  // Rows that were picked for training and never answered are among the rest too.
+  const leftOver = mode === "review" ? open.get("train")?.at(0) : undefined;
+  const row = offered.find(({ purpose }) => purpose !== last?.chosen) ?? offered.at(0) ?? leftOver;
   const waiting = Object.fromEntries(
     PURPOSES.map((purpose) => [purpose, open.get(purpose)?.length ?? 0]),
   ) as Turn["waiting"];
@@ -126,13 +127,16 @@ export function answer(
 ): Turn {
   const { labelling, options, labels } = reviewOf(workspace, id);
   if (position >= labels.length) throw new InputError(`Labelling ${id} has no row ${position + 1}.`);
-  const question = getQuestion(workspace, labelling.questionId);
-  if (isNewClass && question.isClosed) addVersion(workspace, question, withListed(question, [label]));
   const [earlier, given] = [labels[position], options.find(label)];
   // Being unsure takes nothing from another's label.
   const isNews = given !== earlier && !(earlier > 0 && given !== undefined && given < 0);
   const savedAs = isNews
-    ? giveLabels(workspace, labelling, [[position, label]], { chosen: purpose, isCorrection: false, author })
+    ? giveLabels(workspace, labelling, [[position, label]], {
+        chosen: purpose,
+        isCorrection: false,
+        author,
+        isNewClass,
+      })
     : undefined;
   const notice =
     earlier > 0 && given !== earlier
@@ -145,7 +149,11 @@ export function answer(
 export function undo(workspace: Workspace, id: number, mode: Mode, labelId: number): Turn {
   const review = reviewOf(workspace, id);
   const last = loopLabels(review).find((record) => record.id === labelId);
-  if (!last) return nextTurn(workspace, id, mode);
+  if (!last)
+    return {
+      ...nextTurn(workspace, id, mode),
+      notice: "That label has been changed elsewhere since, so nothing was undone.",
+    };
   const { labelling, records, labels, options } = review;
   const before = standingLabels(
     records.filter((record) => record.id < last.id),

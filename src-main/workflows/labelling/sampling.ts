@@ -8,6 +8,7 @@ import { counted, exactPercent } from "../../../src-shared/wording.ts";
 import { differenceText } from "../../formats/labelling/report.ts";
 import { readingsAt } from "../signals/readings.ts";
 import { readingsFrom, signalFor, type Work } from "./predict.ts";
+import { termsOf } from "./state.ts";
 
 export interface SamplingRequest {
   labelsAreRandom?: boolean;
@@ -61,11 +62,13 @@ function firstSample({ rows, labelling, reporter }: Work, { marked }: SamplingRe
 
 /** The audit with the sample that this step is to use. */
 export async function auditFor(work: Work, request: SamplingRequest): Promise<Audit<FrozenPredictions>> {
-  const { rows, records, labelling, question } = work;
+  const { rows, records, labelling } = work;
   const { seed } = labelling.settings;
   const audit = work.audit
-    ? chooseSample(work.audit, rows, seed, question)
+    ? chooseSample(work.audit, rows, seed, termsOf(work))
     : auditOf<FrozenPredictions>(firstSample(work, request));
+  if (work.audit?.seed === seed && work.audit.unused.some(({ key }) => key === audit.sample.key))
+    work.reporter.note("The check rows of an earlier sample have come back filled in, so that is the sample again.");
   if (!request.labelsAreRandom || audit.sample.isDeclared) return audit;
   const areTheFiles = !request.marked && records.every((record) => record.rows === null) && audit.picked.length === 0;
   const declared = declaredSample(rows, seed);

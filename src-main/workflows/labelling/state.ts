@@ -7,7 +7,14 @@ import { Options, type Question } from "../../analysis/question/question.ts";
 import { datasetTexts, textReader } from "../../store/dataset-rows.ts";
 import { getDataset } from "../../store/datasets.ts";
 import { getLabelling, readPart, type Labelling, type Layout } from "../../store/labellings.ts";
-import { labelledDatasets, labelRecords, standingLabels, type LabelRecord, type Subject } from "../../store/labels.ts";
+import {
+  eachLabel,
+  labelledDatasets,
+  labelRecords,
+  standingLabels,
+  type LabelRecord,
+  type Subject,
+} from "../../store/labels.ts";
 import { getQuestion } from "../../store/questions.ts";
 import { seenRows } from "../../store/review-queue.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -35,6 +42,7 @@ export interface LabellingState {
   predictor: PredictorState | undefined;
   policy: Policy | undefined;
   seen: number[];
+  lastSplit: number;
 }
 
 let latest: { key: string; texts: string[]; copies: Copies } | undefined;
@@ -65,6 +73,21 @@ function borrowedBy(workspace: Workspace, { datasetId: own, questionId }: Subjec
   }
   byText.delete("");
   return [...byText.keys()].sort().map((key) => byText.get(key) as Borrowed);
+}
+
+/** Under a closed list every row had to get one of the classes, so any row that a new one has is taken from them. */
+function lastSplitIn(records: LabelRecord[], rows: number, question: Question): number {
+  const options = new Options(question);
+  const [now, before] = [new Int32Array(rows), new Int32Array(rows)];
+  eachLabel(records, (row, stored) => {
+    const label = options.current(stored);
+    if (label !== now[row]) [before[row], now[row]] = [now[row], label];
+  });
+  return now.reduce(
+    (last, label, row) =>
+      (question.isClosed || before[row] > 0) && label !== options.none ? Math.max(last, label) : last,
+    0,
+  );
 }
 
 /** Call it inside a transaction, so that its parts agree. */
@@ -101,15 +124,21 @@ export function readState(workspace: Workspace, id: number): LabellingState {
     predictor: readPart(workspace, id, "predictors"),
     policy: readPart(workspace, id, "used_policies"),
     seen: seenRows(workspace, id),
+    lastSplit: lastSplitIn(records, texts.length, question),
   };
 }
 
-export function termsOf({ labelling, question }: Pick<LabellingState, "labelling" | "question">): Terms {
+export function termsOf({ labelling, question, lastSplit }: LabellingState): Terms {
   const { target, delta, encoder, policy, teacher, run } = labelling.settings;
   return {
     target,
     delta,
     signal: JSON.stringify([encoder, policy, teacher?.scorer, run?.key]),
     meaning: question.meaning,
+    options: question.options.length,
+    lastSplit,
+    merges: question.options.flatMap(({ id, mergedInto }) =>
+      mergedInto ? [[id, mergedInto] as [number, number]] : [],
+    ),
   };
 }

@@ -1,5 +1,6 @@
 import type { LabellingSummary } from "../../analysis/labelling.ts";
 import { NONE_OF_THESE, Options, UNSURE } from "../../analysis/question/question.ts";
+import { meantAs } from "../../analysis/question/spelling.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../../src-shared/wording.ts";
 import { labellingReport } from "../../formats/labelling/report.ts";
@@ -108,12 +109,25 @@ export function setLabel(
   id: number,
   row: string,
   label: string | null,
-  author?: string,
-): { row: number; text: string; label: string | null } {
+  { author, newLabels }: { author?: string; newLabels?: boolean },
+): { row: number; text: string; label: string | null; isNew: boolean } {
   const labelling = getLabelling(workspace, id);
   const position = rowNamed(workspace, labelling, row);
-  giveLabels(workspace, labelling, [[position, label]], { ...CORRECTION, author });
-  return { row: position + 1, text: textReader(workspace, labelling.datasetId)(position), label };
+  const options = new Options(getQuestion(workspace, labelling.questionId));
+  const isNew = label !== null && options.find(label) === undefined;
+  const meant =
+    isNew &&
+    !newLabels &&
+    meantAs(
+      label,
+      options.live.map(({ name }) => name),
+    );
+  if (meant)
+    throw new InputError(
+      `There is no class ${quote(label)}. Was ${quote(meant)} meant? If it is a new class, add --new-labels.`,
+    );
+  giveLabels(workspace, labelling, [[position, label]], { ...CORRECTION, author, isNewClass: newLabels });
+  return { row: position + 1, text: textReader(workspace, labelling.datasetId)(position), label, isNew };
 }
 
 /** Takes these rows' labels back or, with none named, every "?". */

@@ -1,5 +1,5 @@
 import { isChecked } from "../../analysis/audit/advance.ts";
-import { deltaSpentBy, nextDelta } from "../../analysis/audit/audit.ts";
+import { deltaSpentBy, nextDelta, type Terms } from "../../analysis/audit/audit.ts";
 import type { RowDecision } from "../../analysis/audit/decisions.ts";
 import { outlookOf, prospectsNow } from "../../analysis/audit/outlook.ts";
 import { ThresholdGrid } from "../../analysis/audit/threshold-grid.ts";
@@ -100,6 +100,12 @@ function disagreementsOf({ records, options, texts, rows }: Standing): Disagreem
     .toArray();
 }
 
+/** The classes that rows have been given, here or in another dataset, and that a test did not know. */
+function laterClasses({ options, rows, borrowed }: Standing, { options: known }: Terms): string[] {
+  const isUsed = (id: number) => rows.labels.includes(id) || borrowed.some(({ labels }) => labels.includes(id));
+  return options.live.flatMap(({ id, name }) => (id > known && id !== options.none && isUsed(id) ? name : []));
+}
+
 export function summarise(standing: Standing): LabellingSummary {
   const { labelling, question, options, rows, texts, layout, records, audit, predictor, terms, roles, promise } =
     standing;
@@ -136,7 +142,15 @@ export function summarise(standing: Standing): LabellingSummary {
     rows: layout.rows.length,
     certified: promise !== undefined,
     threshold: promise?.threshold ?? null,
-    promise: promise ? promiseText(decisions.accept, target, delta, audit.sample.isDeclared) : null,
+    promise: promise
+      ? promiseText(
+          decisions.accept,
+          target,
+          delta,
+          audit.sample.isDeclared,
+          laterClasses(standing, promise.test.terms),
+        )
+      : null,
     accepted: decisions.accept,
     review: decisions.review,
     check: decisions.check,
@@ -145,6 +159,7 @@ export function summarise(standing: Standing): LabellingSummary {
     target,
     delta,
     deltaSpent: deltaSpentBy(audit),
+    labelColumn: layout.form.label,
     looks: audit.tests.length,
     advice: adviceOf(standing, prospects, luck),
     nextLook: standing.awaitsTest ? outlookOf(roles, prospects, target, nextDelta(audit, terms), learnsFrom) : null,

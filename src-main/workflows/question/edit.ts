@@ -1,5 +1,6 @@
 import { labelKey } from "../../analysis/labels.ts";
 import {
+  checkNamesAreFree,
   described,
   instructed,
   merged,
@@ -29,6 +30,8 @@ import {
   getQuestion,
   nameQuestion,
   questionNamed,
+  relistQuestion,
+  removedQuestion,
   unlistQuestion,
 } from "../../store/questions.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -88,6 +91,13 @@ export function keepingOnly(workspace: Workspace, question: Question, isKept: (o
   return dropped.reduce((next: Definition, { id }) => withoutOption(next, id), question);
 }
 
+/** Saves a person's edit as the next version. */
+export function saveEdit(workspace: Workspace, question: Question, next: Definition): Question {
+  if (questionDependents(workspace, question.id).some(({ kind }) => kind === "labelling"))
+    checkNamesAreFree(question, next);
+  return addVersion(workspace, question, next);
+}
+
 function edited(question: Question, edit: QuestionEdit): Definition {
   if (edit.kind === "word") {
     const worded = edit.instruction === undefined ? question : instructed(question, edit.instruction);
@@ -105,7 +115,7 @@ function edited(question: Question, edit: QuestionEdit): Definition {
 
 export function editQuestion(workspace: Workspace, given: number | string, edit: QuestionEdit): ShownQuestion {
   const question = questionOf(workspace, given);
-  addVersion(workspace, question, edited(question, edit));
+  saveEdit(workspace, question, edited(question, edit));
   if (edit.kind === "word" && edit.name !== undefined) nameQuestion(workspace, question, edit.name);
   return showQuestion(workspace, question.id);
 }
@@ -143,7 +153,7 @@ export function saveQuestion(
     options.flatMap((option) => (option.id === undefined ? option.name : [])),
   );
   for (const { name, description } of options) next = described(next, optionNamed(next, name).id, description);
-  return { id: addVersion(workspace, question, next).id };
+  return { id: saveEdit(workspace, question, next).id };
 }
 
 /** Labels are never deleted with their question: it leaves the lists, and stays for what depends on it. */
@@ -156,4 +166,12 @@ export function removeQuestion(
   unlistQuestion(workspace, id);
   deleteUnneeded(workspace);
   return { name, dependents };
+}
+
+export function restoreQuestion(workspace: Workspace, given: number | string): ShownQuestion {
+  const id = typeof given === "number" ? given : removedQuestion(workspace, given);
+  if (id === undefined)
+    throw new InputError(`No removed question is called ${quote(given)}. One goes for good once no labels answer it.`);
+  relistQuestion(workspace, getQuestion(workspace, id));
+  return showQuestion(workspace, id);
 }

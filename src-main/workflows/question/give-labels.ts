@@ -25,12 +25,12 @@ export function giveLabels(
   workspace: Workspace,
   subject: Subject,
   labels: [row: number, written: string | null][],
-  how: Pick<NewLabels, "chosen" | "isCorrection"> & { author?: string },
+  { isNewClass, ...how }: Pick<NewLabels, "chosen" | "isCorrection"> & { author?: string; isNewClass?: boolean },
 ): number {
   const question = getQuestion(workspace, subject.questionId);
   const written = labels.flatMap(([, label]) => label ?? []);
   const known = new Options(question);
-  const stray = written.find((label) => !isAllowed(question, known, label));
+  const stray = written.find((label) => !isNewClass && !isAllowed(question, known, label));
   if (stray !== undefined)
     throw new InputError(`For ${quote(question.name)}, ${notAnOption(stray, known)} Add it as a class first.`);
   const spellings = written.map((label): [string, number] => [label, 1]);

@@ -1,5 +1,5 @@
 import { predictLogits } from "../../analysis/classifier/predictor.ts";
-import { labelKey } from "../../analysis/labels.ts";
+import { isScale, labelKey } from "../../analysis/labels.ts";
 import { DOUBTFUL } from "../../analysis/policy/cascade.ts";
 import type { Policy } from "../../analysis/policy/policy.ts";
 import type { Monitor } from "../../common/progress.ts";
@@ -14,9 +14,6 @@ import { checkEncoder } from "../labelling/policies.ts";
 import { batcher } from "./batcher.ts";
 
 const BATCH = 64;
-
-/** Options such as these answer many different questions. */
-const SCALE_WORD = /^([\d\s.,+-]*|[a-z]|yes|no|maybe|true|false|low|medium|high|good|bad|none|other|unknown)$/;
 
 /** A saved policy, answering choices among its classes. Texts are embedded and forgotten. */
 export class PolicyAnswers {
@@ -66,18 +63,14 @@ export class PolicyAnswers {
     if (model === name || id === question?.name) return true;
     const own = question?.definition.instruction;
     if (own && instruction) return labelKey(own) === labelKey(instruction);
-    return this.#isNamed || !this.#hasScale;
-  }
-
-  get #hasScale(): boolean {
-    return this.#classes.keys().every((key) => SCALE_WORD.test(key));
+    return this.#isNamed || !isScale(options);
   }
 
   /** What sets its question apart from others with the same classes, if anything does. */
   get subject(): string | undefined {
-    const { question } = this.policy;
+    const { question, classes } = this.policy;
     const instruction = question?.definition.instruction;
-    return instruction ? labelKey(instruction) : this.#hasScale ? question?.uid : undefined;
+    return instruction ? labelKey(instruction) : isScale(classes) ? question?.uid : undefined;
   }
 
   /** It is known by more than its classes. */

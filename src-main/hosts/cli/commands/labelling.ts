@@ -17,8 +17,8 @@ import { listText, reportText, textTable } from "../terminal.ts";
 
 const AUTHOR_HELP = "who gave the labels (default: your account's name)";
 const ROWS_SHOWN = 12;
-const NEXT_STEP =
-  "Next: fill in the label of each row marked check, or ? where you cannot tell, and run label on that file.";
+const nextStep = (column: string) =>
+  `Next: fill in the column ${quote(column)} of each row marked check, with ? where you cannot tell, and run label on that file.`;
 const OTHER_STEPS = "--to-label writes the rows that teach most; --encoder and --target change those.";
 
 function labelText(result: Output<"label">): string {
@@ -44,7 +44,7 @@ function labelText(result: Output<"label">): string {
     findings: [
       ...written,
       ...report.findings,
-      ...(check > 0 ? [NEXT_STEP] : []),
+      ...(check > 0 ? [nextStep(result.labelColumn)] : []),
       ...(!result.certified && review > 0 && result.advice.length > 0 ? [OTHER_STEPS] : []),
     ],
   });
@@ -85,9 +85,11 @@ function addLabelEdits(labellings: Command): void {
     byId(labellings, "set", "give or correct a row's label", " 17 billing")
       .argument("<row>", row)
       .argument("<label>", 'a class, "none of these" or "?"')
+      .option("--new-labels", "a label that looks like a slip is a new class")
       .option("--author <name>", AUTHOR_HELP),
     "labellings.set",
-    ({ row, text, label }) => `Row ${row}, ${quote(text)}, is now ${quote(label)}.`,
+    ({ row, text, label, isNew }) =>
+      `Row ${row}, ${quote(text)}, is now ${quote(label)}${isNew ? ", which is a new class" : ""}.`,
   );
   bind(
     byId(labellings, "reopen", "take labels back, so that their rows are asked again")
@@ -131,7 +133,7 @@ function addLabelEdits(labellings: Command): void {
       "labellings import tickets.credence",
     ),
     "labellings.import",
-    ({ labellingId, name }) => `${name} is labelling ${labellingId}.`,
+    ({ labellingId, name, notes }) => [`${name} is labelling ${labellingId}.`, ...notes].join("\n"),
   );
 }
 
@@ -195,7 +197,7 @@ export function addLabellingCommands(program: Command): void {
     .option("--labels-are-random", "the labelled rows are a random sample, so half of them can certify")
     .option("--answers <file>", "take back some rows with their labels filled in; may be repeated", collect)
     .option("--author <name>", AUTHOR_HELP)
-    .option("--new-labels", "check labels that look like slips are new classes")
+    .option("--new-labels", "labels that look like slips, or like another question's, are new classes")
     .option(
       "--missing <rows>",
       "keep or drop the rows that a returned file lacks (default: keep them if it lacks many)",

@@ -67,4 +67,5 @@ export function addQuestionCommands(program: Command): void {
   bind(about("remove", "take one off the list; its labels stay"), "questions.remove", ({ name, dependents }) =>
     `Removed ${name}. ${staysFor("Its classes and labels stay", dependents)}`.trim(),
   );
+  bind(about("restore", "put a removed one back on the list"), "questions.restore", questionText);
 }

@@ -82,7 +82,7 @@ export function testOf(look: OldLook, delta: number, signal: string, texts: Text
   );
   return {
     sampleKey: drawKey,
-    terms: { target, delta, signal, meaning: 0 },
+    terms: { target, delta, signal, meaning: 0, options: list.options.length, lastSplit: 0, merges: [] },
     at,
     deltaSpent,
     starts: [],

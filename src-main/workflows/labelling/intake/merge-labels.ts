@@ -73,33 +73,62 @@ function ageOf({ cells, writtenAt }: ReturnedFile, { records, options }: Known):
   return age;
 }
 
+/** What a file at this path said of each row when it was last taken in. */
+function broughtBy({ path }: ReturnedFile, age: number, { records, options }: Known): Map<number, Entry> {
+  const brought = new Map<number, Entry>();
+  eachLabel(
+    records.filter(({ id, source, rows }) => source === path && rows !== null && id > age),
+    (row, stored, record) => brought.set(row, { label: options.current(stored), record }),
+  );
+  return brought;
+}
+
+/** Two people's copies may be saved at one path in turn. Only the same copy still has most of what it brought. */
+function isSameCopy({ cells }: ReturnedFile, brought: Map<number, Entry>, options: Options): boolean {
+  const again = cells.filter(({ row }) => brought.has(row));
+  return (
+    again.filter(({ row, written }) => labelIn(written, options) === brought.get(row)?.label).length > again.length / 2
+  );
+}
+
+/** What is known of a returned file's past. */
+interface Past {
+  isTable: boolean;
+  age: number;
+  brought: Map<number, Entry>;
+  isSameCopy: boolean;
+}
+
 /**
  * What a cell says, where it differs from its row's label. A file may be older than the workspace's labels, so this is
- * a merge of three: the label when the file was written, the cell, and the label now.
+ * a merge of three: what the file said before, the cell, and the label now.
  */
 function judge(
   cell: Cell,
-  file: ReturnedFile,
-  age: number,
+  past: Past,
   history: Entry[],
   options: Options,
 ): "old" | "new" | "correction" | "disagreement" {
-  const [label, last] = [labelIn(cell.written, options), history.at(-1)];
+  const [label, last, before] = [labelIn(cell.written, options), history.at(-1), past.brought.get(cell.row)];
   if (!last) return "new";
+  if (before && before.label === label) return "old";
+  const isOwnEdit = past.isSameCopy && before?.record === last.record;
   const sawIt = cell.shown !== null && labelIn(cell.shown, options) === last.label;
-  const fromHere = history.findLast(
-    ({ record }) => record.source === file.path && record.rows !== null && record.id > age,
-  );
   if (label === NO_LABEL) {
-    const wasEmptied = sawIt || fromHere === last || (last.label === UNSURE && last.record.id <= age);
-    return file.isTable && wasEmptied ? "correction" : "old";
+    const wasRestored = history.some((entry) => entry.label === NO_LABEL && entry.record.id > past.age);
+    const wasEmptied = (sawIt && !wasRestored) || isOwnEdit || (last.label === UNSURE && last.record.id <= past.age);
+    return past.isTable && wasEmptied ? "correction" : "old";
   }
-  if (isAsShown(cell)) return "old";
-  if (sawIt) return "correction";
-  if (fromHere ? fromHere.label === label : last.label > 0 && history.some((entry) => entry.label === label))
-    return "old";
+  if (isOwnEdit) return "correction";
+  const earlier = history.filter((entry) => entry.label === label);
+  // A spreadsheet may have rewritten the name.
+  if (isAsShown(cell) && (label === undefined || earlier.length > 0)) return "old";
+  // It was overruled since, though it comes again under another file's name.
+  if (sawIt) return earlier.some(({ record }) => record.id > past.age && record.source !== null) ? "old" : "correction";
+  if (!before && last.label > 0 && earlier.length > 0) return "old";
   if (last.label <= 0) return "new";
-  if (fromHere === last) return "correction";
+  // Given in another workspace, over the label that the table began with.
+  if (before?.record === last.record || (isAsShown(cell) && last.record.rows === null)) return "correction";
   return label === UNSURE ? "old" : "disagreement";
 }
 
@@ -132,7 +161,7 @@ function refusal(conflicts: [row: number, said: Said[]][], texts: string[]): Inp
 }
 
 /** The labels in these files that are news. Where two of them disagree, neither has the right to win, so all are refused. */
-export function mergeLabels(files: ReturnedFile[], known: Known): { changes: Change[]; outdated: number } {
+export function mergeLabels(files: ReturnedFile[], known: Known): { changes: Change[]; outdated: number[] } {
   const { labels, options, texts } = known;
   const differs = ({ row, written }: Cell) => labelIn(written, options) !== labels[row];
   const histories = historiesOf(
@@ -146,15 +175,17 @@ export function mergeLabels(files: ReturnedFile[], known: Known): { changes: Cha
     // Being unsure contradicts nobody.
     if (label !== UNSURE && label !== NO_LABEL && !own.has(label)) said.set(row, own.set(label, { written, where }));
   };
-  let outdated = 0;
+  const outdated = new Set<number>();
   const changes = files.flatMap((file) => {
     const { path, isTable, cells } = file;
     const age = ageOf(file, known);
+    const brought = broughtBy(file, age, known);
+    const past = { isTable, age, brought, isSameCopy: isSameCopy(file, brought, options) };
     const own = cells.flatMap((cell): Change[] => {
       const { row, line, written } = cell;
       const history = histories.get(row) ?? [];
-      const verdict = differs(cell) ? judge(cell, file, age, history, options) : "same";
-      outdated += Number(verdict === "old" && written !== null);
+      const verdict = differs(cell) ? judge(cell, past, history, options) : "same";
+      if (verdict === "old" && written !== null) outdated.add(row);
       if (verdict === "disagreement" && !isTable)
         say(row, options.nameOf(labels[row]), basename(history.at(-1)?.record.source ?? "the window"));
       if (verdict !== "old" && !(verdict === "same" && (isAsShown(cell) || isTable)))
@@ -172,5 +203,5 @@ export function mergeLabels(files: ReturnedFile[], known: Known): { changes: Cha
   if (conflicts.length > 0) throw refusal(conflicts, texts);
   const isSure = ({ written }: Change) => (labelIn(written, options) ?? 1) > 0;
   const byRow = Map.groupBy(changes, ({ row }) => row);
-  return { changes: [...byRow.values()].map((own) => own.find(isSure) ?? own[0]), outdated };
+  return { changes: [...byRow.values()].map((own) => own.find(isSure) ?? own[0]), outdated: [...outdated] };
 }

@@ -76,7 +76,7 @@ function hasItsMarks(workspace: Workspace, labelling: Labelling, file: SheetFile
 
 function unknownOutput(path: string): InputError {
   return new InputError(
-    `${path} was written in another workspace, which has its target, its sample and its tests. Run this there, with --workspace, or bring them: "credence labellings pack ID --out FILE" there, and "credence labellings import FILE" here. If that workspace is lost, add --recover to the first run's flags.`,
+    `${path} was written by a labelling that this workspace does not have, which holds its target, its sample and its tests. If another workspace has it, run this there with --workspace, or bring it: "credence labellings pack ID --out FILE" there, and "credence labellings import FILE" here. If it was removed or is lost, add --recover to the first run's flags.`,
   );
 }
 

@@ -7,7 +7,8 @@ import { counted, quote, quoteAll } from "../../../../src-shared/wording.ts";
 import { cellText } from "../../../formats/labelled-texts.ts";
 import { markOf, type SheetFile } from "../../../formats/labelling/sheet-file.ts";
 import { unguardFormula } from "../../../formats/tables/formulas.ts";
-import { isBlank, lineError } from "../../../formats/tables/table.ts";
+import { isBlank, lineError, type TableRow } from "../../../formats/tables/table.ts";
+import { rowReader } from "../../../store/dataset-rows.ts";
 import type { Labelling } from "../../../store/labellings.ts";
 import { addLabels, labelRecords, standingLabels, type NewLabels } from "../../../store/labels.ts";
 import { findOutput } from "../../../store/outputs.ts";
@@ -19,9 +20,13 @@ import type { Target } from "./match-rows.ts";
 import { labelIn, mergeLabels, type Change, type ReturnedFile } from "./merge-labels.ts";
 
 const MAX_LISTED = 30;
+const ROWS_NAMED = 10;
+
+const misplacedLabel = ({ path }: SheetFile, { line }: TableRow, found: string | undefined, column: string) =>
+  lineError(path, line, `the check row has its label in ${quote(found)}. Move the labels to ${quote(column)}.`);
 
 export function checkLabelsAreInPlace(file: SheetFile, column: string): void {
-  const { path, added } = file;
+  const { added } = file;
   const misplaced = file.rows.find(
     (row) =>
       markOf(file, row) === "check" &&
@@ -29,12 +34,27 @@ export function checkLabelsAreInPlace(file: SheetFile, column: string): void {
       added.predicted &&
       !isBlank(row.fields[added.predicted]),
   );
-  if (misplaced)
-    throw lineError(
-      path,
-      misplaced.line,
-      `the check row has its label in ${quote(added.predicted)}. Move the labels to ${quote(column)}.`,
-    );
+  if (misplaced) throw misplacedLabel(file, misplaced, added.predicted, column);
+}
+
+/** Where no check row has a label, they may have been written in a column that holds another question's. */
+function checkNoneAreBeside(
+  workspace: Workspace,
+  { datasetId, questionId }: Labelling,
+  file: SheetFile,
+  column: string,
+  rows: (number | undefined)[],
+): void {
+  const checks = file.rows.flatMap((own, at) => (markOf(file, own) === "check" ? { own, row: rows[at] } : []));
+  if (checks.some(({ own }) => !isBlank(own.fields[column]))) return;
+  const [options, read] = [new Options(getQuestion(workspace, questionId)), rowReader(workspace, datasetId)];
+  for (const { own, row } of checks) {
+    const stored = row === undefined ? own.fields : read(row).fields;
+    const isAnswer = (other: string) =>
+      isBlank(stored[other]) && typeof own.fields[other] === "string" && (options.find(own.fields[other]) ?? 0) > 0;
+    const beside = file.columns.find(isAnswer);
+    if (beside !== undefined) throw misplacedLabel(file, own, beside, column);
+  }
 }
 
 /** `rows` has the dataset's row for each of the file's. */
@@ -48,6 +68,7 @@ export function returnedFile(
 ): ReturnedFile {
   const { path } = file;
   checkLabelsAreInPlace(file, column);
+  checkNoneAreBeside(workspace, labelling, file, column, rows);
   const output = findOutput(workspace, path);
   const cells = file.rows.flatMap((own, at) => {
     const row = rows[at];
@@ -56,6 +77,12 @@ export function returnedFile(
   });
   return { path, isTable, cells, writtenAt: output?.labellingId === labelling.id ? output.labelsId : 0 };
 }
+
+const rowsText = (rows: number[]) =>
+  `row ${rows
+    .slice(0, ROWS_NAMED)
+    .map((row) => row + 1)
+    .join(", ")}${rows.length > ROWS_NAMED ? ", …" : ""}`;
 
 const listOf = (lines: string[]) =>
   [...lines.slice(0, MAX_LISTED), ...(lines.length > MAX_LISTED ? ["…"] : [])].map((line) => `\n  ${line}`).join("");
@@ -79,7 +106,7 @@ export function checkAreOptions(
   );
 }
 
-/** A slip in a check row would count as a wrong guess, so it is named before any δ is spent. */
+/** A slip would count as a wrong guess in a check row, and as a split class in a correction, so it is named first. */
 export function checkSpelling(labels: { path: string; line: number; written: string }[], names: string[]): void {
   const slips = labels.flatMap(({ written, line }) => {
     const meant = meantAs(written, names);
@@ -87,7 +114,7 @@ export function checkSpelling(labels: { path: string; line: number; written: str
   });
   if (slips.length > 0)
     throw new InputError(
-      `${labels[0].path} has ${counted(slips.length, "check label")} that may be misspelt, so nothing was taken in or tested:${listOf(slips)}\nCorrect them or, if they are new classes, run again with --new-labels.`,
+      `${labels[0].path} has ${counted(slips.length, "label")} that may be misspelt, so nothing was taken in or tested:${listOf(slips)}\nCorrect them or, if they are new classes, run again with --new-labels.`,
     );
 }
 
@@ -119,7 +146,7 @@ export function takeLabels(
   const sampled = new Set(checks.values().map((row) => copies.groupOf[row]));
   if (!newLabels)
     checkSpelling(
-      unknown.filter(({ row }) => sampled.has(copies.groupOf[row])),
+      unknown.filter(({ row }) => sampled.has(copies.groupOf[row]) || labels[row] > 0),
       before.live.map(({ name }) => name),
     );
   const options = new Options(
@@ -154,8 +181,8 @@ export function takeLabels(
     replaced > 0
       ? `${counted(replaced, "earlier label")} changed or emptied. "credence labellings labels ${labelling.id}" keeps each row's history.`
       : [],
-    outdated > 0
-      ? `${counted(outdated, "label")} in the file had been changed in the workspace since, and the later one stands.`
+    outdated.length > 0
+      ? `${counted(outdated.length, "label")} in the file had been changed in the workspace since, and the later one stands: ${rowsText(outdated)}. "credence labellings set" changes one back.`
       : [],
   ].flat();
 }

@@ -32,7 +32,7 @@ import { getQuestion } from "../../../store/questions.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import { filesKey } from "../../dataset/files-key.ts";
 import { attachColumn, WrittenLabels } from "../../question/label-column.ts";
-import { askedQuestion, fittingColumn, type Start } from "./choose-question.ts";
+import { askedQuestion, fittingColumn, joiningNotes, type Start } from "./choose-question.ts";
 import type { Inputs, LabelRequest } from "./inputs.ts";
 import { checkAreOptions, checkLabelsAreInPlace, checkSpelling } from "./returned-labels.ts";
 import { statedClasses } from "./stated-question.ts";
@@ -157,8 +157,9 @@ export function startFromFile(
   if (labelling) return { ...common, subject: labelling };
   if (own.length > 0) {
     const names = own.map(({ questionId }) => getQuestion(workspace, questionId).name);
+    const removed = names.includes(request.question ?? "") ? "the removed " : "";
     notes.push(
-      `This is another question than ${quoteAll(names)}, of which the file has ${counted(own.length, "labelling")}. Each keeps its own labels.`,
+      `This is another question than ${removed}${quoteAll(names)}, of which the file has ${counted(own.length, "labelling")}. Each keeps its own labels.`,
     );
   }
 
@@ -173,19 +174,15 @@ export function startFromFile(
   checkFileLabels(file, label, asked, request, inputs);
   const written = new WrittenLabels();
   for (const row of file.rows) written.add(cellText(path, row, label));
-  const subject =
-    fittingColumn(
-      workspace,
-      columns.filter(({ name }) => name === label),
-      asked,
-      request,
-      inputs,
-    ) ??
-    attachColumn(workspace, getDataset(workspace, dataset.id), {
-      column: label,
-      written,
-      to: asked ?? request.question,
-      author: request.author,
-    });
-  return { ...common, subject };
+  const attached = fittingColumn(
+    workspace,
+    columns.filter(({ name }) => name === label),
+    asked,
+    request,
+    inputs,
+  );
+  if (attached) return { ...common, subject: attached };
+  notes.push(...joiningNotes(asked, written, path, request));
+  const attachment = { column: label, written, to: asked ?? request.question, author: request.author };
+  return { ...common, subject: attachColumn(workspace, getDataset(workspace, dataset.id), attachment) };
 }

@@ -22,7 +22,7 @@ import { getQuestion } from "../../../store/questions.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import type { SamplingRequest } from "../sampling.ts";
 import { readState, textsOf, type LabellingState } from "../state.ts";
-import type { Start } from "./choose-question.ts";
+import { nameNotes, type Start } from "./choose-question.ts";
 import type { Inputs, LabelRequest } from "./inputs.ts";
 import { matchRows, type Target } from "./match-rows.ts";
 import type { ReturnedFile } from "./merge-labels.ts";
@@ -130,11 +130,11 @@ function answersIn(
   for (const uid of uidsIn(file).filter((each) => each !== labelling.uid)) {
     const other = findLabelling(workspace, uid);
     if (other?.questionId === labelling.questionId || (!other && request.recover)) continue;
-    const whose = other
-      ? `the question ${quote(getQuestion(workspace, other.questionId).name)}`
-      : "a labelling that this workspace does not have";
+    const [whose, remedy] = other
+      ? [`the question ${quote(getQuestion(workspace, other.questionId).name)}`, `delete its ${ID_COLUMN} column`]
+      : ["a labelling that this workspace does not have", "add --recover"];
     throw new InputError(
-      `${path} was written for ${whose}, so its labels are not taken here. If they do answer this question, delete its ${ID_COLUMN} column.`,
+      `${path} was written for ${whose}, so its labels are not taken here. If they do answer this question, ${remedy}.`,
     );
   }
   const { text, label } = returnedColumns(file, layout.form, request);
@@ -164,6 +164,7 @@ export function takeIn(workspace: Workspace, request: LabelRequest, inputs: Inpu
   const writer = "file" in source ? labellingThatWrote(workspace, source.file, request) : undefined;
   const table =
     "file" in source && writer && asksTheSame(source.file, layoutOf(writer), request) ? source.file : undefined;
+  const notes = table ? [] : nameNotes(workspace, request);
   const start = table
     ? undefined
     : "file" in source
@@ -178,7 +179,9 @@ export function takeIn(workspace: Workspace, request: LabelRequest, inputs: Inpu
   const audit = readPart(workspace, labelling.id, "audits");
   const checks = new Set(audit?.sample.checks ?? marked?.check);
   const targetNow = (): Target => ({ uid: labelling.uid, checks, ...textsOf(workspace, labelling.datasetId) });
-  const notes = [...(start?.notes ?? [])];
+  notes.push(...(start?.notes ?? []));
+  if (marked && "file" in source && source.file.rows.some((row) => markOf(source.file, row) === "accept"))
+    notes.push("The file's promise was lost with its workspace. Its labels train, and a new sample is taken.");
   const returned: [SheetFile, ReturnedFile][] = [];
   if (table) {
     const { rows, label, layout, ...taken } = takeTable(
