@@ -63,9 +63,9 @@ function onKey(event: KeyboardEvent): void {
 
 watch(search, reset, { immediate: true });
 watch(
-  () => row.position,
-  () => {
-    search.value = "";
+  () => row,
+  (now, before) => {
+    if (now.position !== before.position) search.value = "";
     reset();
   },
 );

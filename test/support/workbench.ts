@@ -65,7 +65,7 @@ export async function command(page, words) {
 
 /** axe's serious and critical findings on the page as it stands. */
 export async function accessibilityFaults(page) {
-  await page.locator(".n-skeleton").first().waitFor({ state: "detached" });
+  await page.locator(".n-skeleton, .n-data-table--loading").first().waitFor({ state: "detached" });
   await page.waitForFunction(() =>
     document
       .getAnimations()
