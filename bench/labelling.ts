@@ -15,7 +15,8 @@ async function answerTimes(workspace: string): Promise<string> {
   let { row } = await callAt(url, "review.next", { id: 1, mode: "both" });
   const times = [];
   let step: Promise<number> | undefined;
-  for (let isFitting = true; row && isFitting;) {
+  let isFitting = true;
+  while (row && isFitting) {
     const started = performance.now();
     ({ row } = await callAt(url, "review.answer", {
       id: 1,
