@@ -17,6 +17,8 @@ export interface LabellingSettings {
   run?: { id: number; key: string };
   /** A teacher's digest, and the run that holds its answers for the doubtful rows. */
   teacher?: { scorer: string; runId: number };
+  /** A digest for each choice of settings, sample and rows so far. Of two copies, one is ahead if it went through all of the other's. */
+  course?: string[];
 }
 
 /** A classifier, with all that a policy needs of it. */

@@ -1,6 +1,7 @@
 import type { Split } from "../common/splits.ts";
 import type { Fields } from "../formats/tables/table.ts";
 import { range } from "../numerics/vectors.ts";
+import { addAbout, completeDataset, datasetAbout, getDataset, markEdited } from "./datasets.ts";
 import { atomically, type Workspace } from "./workspace.ts";
 
 export interface NewDatasetRow {
@@ -86,6 +87,16 @@ export function* datasetRows(workspace: Workspace, id: number): Generator<Datase
 export function rowReader(workspace: Workspace, id: number): (position: number) => DatasetRow {
   const select = workspace.prepare<number[], Stored>(`${ROWS} AND position = ?`);
   return (position) => unpacked(select.get(id, position) as Stored);
+}
+
+/** Adds rows to a whole dataset, which then no longer stands for its files. */
+export function appendRows(workspace: Workspace, id: number, rows: NewDatasetRow[]): void {
+  if (rows.length === 0) return;
+  const before = getDataset(workspace, id).rows;
+  addDatasetRows(workspace, id, before, flatRows(rows));
+  completeDataset(workspace, id, before + rows.length);
+  markEdited(workspace, id);
+  addAbout(workspace, id, { addedFrom: datasetAbout(workspace, id).addedFrom ?? before });
 }
 
 export function textReader(workspace: Workspace, id: number): (position: number) => string {

@@ -22,6 +22,8 @@ export interface DatasetAbout {
   dialect?: Dialect;
   /** Why its column of splits cannot be used, for the jobs that need one. */
   splitProblem?: string;
+  /** The first row that it did not begin with. */
+  addedFrom?: number;
   licence?: string;
   credit?: string;
 }

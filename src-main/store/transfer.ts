@@ -1,15 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Question } from "../analysis/question/question.ts";
-import { addDatasetRows, datasetRows, datasetTexts, flatRows, type DatasetRow } from "./dataset-rows.ts";
-import {
-  addAbout,
-  beginDataset,
-  completeDataset,
-  datasetAbout,
-  findDataset,
-  getDataset,
-  markEdited,
-} from "./datasets.ts";
+import { addDatasetRows, appendRows, datasetRows, datasetTexts, flatRows, type DatasetRow } from "./dataset-rows.ts";
+import { addAbout, beginDataset, completeDataset, datasetAbout, findDataset, getDataset } from "./datasets.ts";
 import { addLabels, labelRecords, type Subject } from "./labels.ts";
 import { addQuestion, addVersion, definitionOf, findQuestion, getQuestion } from "./questions.ts";
 import { readRunRows } from "./run-rows.ts";
@@ -59,11 +51,7 @@ export function joinRows(from: Workspace, source: number, to: Workspace, target:
   const places = theirs.map((row, at) =>
     at < shared ? at : (later.get(row.text)?.shift() ?? ours.length + added.push(row) - 1),
   );
-  if (added.length > 0) {
-    addDatasetRows(to, target, ours.length, flatRows(added));
-    completeDataset(to, target, ours.length + added.length);
-    markEdited(to, target);
-  }
+  appendRows(to, target, added);
   return places;
 }
 

@@ -80,6 +80,58 @@ describe("a labelling goes back and forth", () => {
     expect(disagreements).toEqual([]);
   });
 
+  test("a choice made here outlasts a copy that never saw it, and reaches one that made none", async () => {
+    const [{ home, first }, away] = [await begun(), desk()];
+    await send(home, away);
+    const { table } = await home.label(first.slice(0, 490), "--target", 0.9, "--seed", 5);
+    await away.json("labellings", "set", 1, 1, "transfer");
+    await send(away, home);
+    await send(home, away);
+    const [here, there] = [await home.exported(), await away.exported()];
+    const ids = (rows) => having("check", rows).map((row) => row.credence_id);
+    expect([here.target, here.rows, there.target]).toEqual([0.9, 490, 0.9]);
+    for (const side of [here, there]) expect(ids(side.table)).toEqual(ids(table));
+  });
+
+  test("the same test on both sides is spent once, and two different ones are both owned up to", async () => {
+    for (const [label, risk] of [
+      [some[0].label, "one run in ten"],
+      ["transfer", "16% of runs"],
+    ]) {
+      const [{ home, first }, away] = [await begun(), desk()];
+      await send(home, away);
+      await away.label(withLabel(checked(first), 1, label));
+      await home.label(checked(first));
+      await send(away, home);
+      expect((await home.exported()).promise).toContain(risk);
+    }
+  });
+
+  test("rows that each side added in the same place keep their own ids", async () => {
+    const [{ home, first }, away] = [await begun(), desk()];
+    await send(home, away);
+    const own = await home.label([...first, { text: "ana's row" }]);
+    const { credence_id } = (await away.label([...first, { text: "bob's row" }])).table.at(-1);
+    const answers = home.fileOf([{ credence_id, label: "balance" }]);
+    expect(await home.refusal(own.table, "--answers", answers)).toContain("is not in");
+    await send(away, home);
+    const { table } = await home.label((await home.exported()).table, "--answers", answers);
+    expect(table.slice(500)).toMatchObject([
+      { text: "ana's row", label: "" },
+      { text: "bob's row", label: "balance" },
+    ]);
+  });
+
+  test("an output from where a class was renamed is read under ours, and one from where two were merged is refused", async () => {
+    const [{ home, first }, away] = [await begun(), desk()];
+    await send(home, away);
+    await away.json("questions", "rename", "intents", "pay_bill", "payment");
+    const renamed = checked((await away.exported()).table, (row) => truthOf(row).replace("pay_bill", "payment"));
+    expect(labelsOf(await home.label(renamed))).toEqual(labelsOf({ table: checked(first) }));
+    await away.json("questions", "merge", "intents", "bill_due", "bill_balance");
+    expect(await home.refusal((await away.exported()).table)).toContain("are one class");
+  });
+
   test("the labels that other files lend are brought up to date, and never counted twice", async () => {
     const [{ home }, away] = [await begun(), desk()];
     const repeated = { ...some[0], label: "" };
@@ -88,11 +140,14 @@ describe("a labelling goes back and forth", () => {
     await home.json("labellings", "set", 1, 1, "transfer");
     await send(home, away, 2);
     expect((await away.exported()).table[0]).toMatchObject({ decision: "given", predicted: "transfer" });
+    await home.json("labellings", "reopen", 1, 1);
+    await send(home, away, 2);
+    expect((await away.exported()).table[0].decision).not.toBe("given");
     await send(home, away, 1);
     await send(away, home, 1);
     for (const side of [home, away]) {
       const { options } = await side.json("questions", "show", "intents");
-      expect(options.reduce((sum, { rows }) => sum + rows, 0)).toBe(140);
+      expect(options.reduce((sum, { rows }) => sum + rows, 0)).toBe(139);
     }
   });
 });
@@ -119,6 +174,13 @@ describe("a file comes again", () => {
       expect((await home.label(writeCsv(file, withLabel(ana, 6, label)))).table[5].label).toBe(label);
     const both = await home.label(writeCsv(file, half(checks.slice(50))));
     expect([both.given, both.table[5].label]).toEqual([140 + 120, "balance"]);
+  });
+
+  test("a file that brought one label can take it back", async () => {
+    const { home, first } = await begun();
+    const [file, row] = [join(scratch(), "one.csv"), first.findIndex(({ decision }) => decision === "review") + 1];
+    for (const label of ["transfer", ""])
+      expect((await home.label(writeCsv(file, withLabel(first, row, label)))).table[row - 1].label).toBe(label);
   });
 
   test("rows that were left out come back when asked for, and one that another added is not left out", async () => {

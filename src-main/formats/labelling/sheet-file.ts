@@ -40,15 +40,22 @@ export const MAX_ROWS = 1_000_000;
 const PREFIX = "credence_";
 const SAMPLE_ROWS = 5000;
 
-/** It starts with a letter, so that no spreadsheet takes it for a number or a date. */
-export const rowId = (uid: string, row: number): string => `${uid}-${row + 1}`;
-
-export function readRowId(written: string): { uid: string; row: number } | undefined {
-  const found = /^(c[\da-f]{9})-([1-9]\d*)$/.exec(written.toLowerCase());
-  return found ? { uid: found[1], row: Number(found[2]) - 1 } : undefined;
+export interface RowId {
+  uid: string;
+  row: number;
+  /** Only a row that was added later has one. */
+  tag?: string;
 }
 
-export function idOf({ path, added }: SheetFile, row: TableRow): ReturnType<typeof readRowId> {
+/** It starts with a letter, so that no spreadsheet takes it for a number or a date. */
+export const rowId = ({ uid, row, tag }: RowId): string => `${uid}-${tag ? `${tag}-` : ""}${row + 1}`;
+
+export function readRowId(written: string): RowId | undefined {
+  const found = /^(c[\da-f]{9})-(?:([\da-f]{8})-)?([1-9]\d*)$/.exec(written.toLowerCase());
+  return found ? { uid: found[1], row: Number(found[3]) - 1, tag: found[2] } : undefined;
+}
+
+export function idOf({ path, added }: SheetFile, row: TableRow): RowId | undefined {
   const written = cellText(path, row, added.id);
   const id = written === null ? undefined : readRowId(written);
   if (written !== null && !id)

@@ -1,5 +1,5 @@
 import { labelsForARetry } from "../../analysis/audit/advance.ts";
-import { haveSameTerms, isRedefined, nextDelta, type AuditTest } from "../../analysis/audit/audit.ts";
+import { deltaSpentBy, haveSameTerms, isRedefined, nextDelta, type AuditTest } from "../../analysis/audit/audit.ts";
 import { remainderOf } from "../../analysis/audit/certificate.ts";
 import { rowsOutside } from "../../analysis/audit/choose-sample.ts";
 import { forecastTest, type Prospects } from "../../analysis/audit/forecast.ts";
@@ -37,13 +37,16 @@ function remedies(
   return `What would help: ${better}, or a lower target${reachable ? `, such as ${reachable}` : ""}.`;
 }
 
-function chanceText({ layout }: Standing, { rows, accuracy, chance }: Skill): string[] {
+function chanceText({ layout, labelling }: Standing, { rows, accuracy, chance }: Skill): string[] {
+  const found = `The guesses are at chance: ${percent(accuracy)} of ${grouped(rows)} labelled rows were right, where luck alone gives ${percent(chance)}.`;
+  if (labelling.settings.run)
+    return [found, "What would help: a better model's run, or --no-run to learn from the file."];
   const cause =
     layout.form.text.length > 1
       ? "The classifier reads the columns as one text, and cannot compare them with each other."
       : "The classifier finds nothing in these texts that tells the labels apart.";
   return [
-    `The guesses are at chance: ${percent(accuracy)} of ${grouped(rows)} labelled rows were right, where luck alone gives ${percent(chance)}. ${cause}`,
+    `${found} ${cause}`,
     `What would help: a language model that can do the task ("credence score", then label with --run), an encoder for the texts' language, or another column as the text. More labels are unlikely to.`,
   ];
 }
@@ -96,7 +99,10 @@ function outlookText(standing: Standing, prospects: Prospects | undefined, luck:
   const { audit, terms, tests, roles, predictor } = standing;
   const [last, delta] = [tests.at(-1), nextDelta(audit, terms)];
   if (luck) return chanceText(standing, luck);
-  if (delta === 0) return [`Earlier tests of this file have spent δ = ${terms.delta}. Only a larger δ allows another.`];
+  if (delta === 0)
+    return [
+      `Earlier tests of this file have spent ${deltaSpentBy(audit).toFixed(3)} of δ. Only a δ above that allows another.`,
+    ];
   if (tests.some(({ certificate }) => certificate))
     return standing.awaitsTest
       ? []

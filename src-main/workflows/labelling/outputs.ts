@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { digestFiles } from "../../common/digest.ts";
 import { InputError } from "../../common/errors.ts";
 import { cellText } from "../../formats/labelled-texts.ts";
-import { ADDED, ID_COLUMN, markOf, readSheetFile, rowId } from "../../formats/labelling/sheet-file.ts";
+import { ADDED, ID_COLUMN, markOf, readSheetFile } from "../../formats/labelling/sheet-file.ts";
 import type { Fields } from "../../formats/tables/table.ts";
 import { draftWriter, type Table } from "../../formats/tables/write.ts";
 import { checkNotInputs, type FileWriter } from "../../formats/whole-files.ts";
@@ -13,6 +13,7 @@ import type { Workspace } from "../../store/workspace.ts";
 import { labelCell, withSplit } from "../dataset/cells.ts";
 import { columnsIn, spellingsOf, uidsIn } from "./intake/recognise.ts";
 import { waitingPicks } from "./queue.ts";
+import { rowNamer } from "./row-ids.ts";
 import type { Standing } from "./standing.ts";
 import type { LabellingState } from "./state.ts";
 
@@ -81,6 +82,7 @@ export function outputWriters(
 ): [string, FileWriter][] {
   const { labelling, layout, options, rows, audit, outcomeOf } = standing;
   const { columns, label, prefix, dialect } = layout.form;
+  const idOf = rowNamer(labelling.uid, (row) => standing.texts[row], standing.addedFrom);
   const [changed, kept] = [new Map(layout.cells), new Set(columns)];
   const fieldsOf = (row: number, added: Fields): Fields => {
     const cells = changed.get(row);
@@ -92,7 +94,7 @@ export function outputWriters(
       ...own,
       [label]: labelCell(own, label, options.nameOf(rows.labels[row])),
       ...added,
-      [ID_COLUMN]: rowId(labelling.uid, row),
+      [ID_COLUMN]: idOf(row),
     };
   };
   const [predicted, confidence, decision] = ADDED.map((name) => prefix + name);

@@ -5,7 +5,7 @@ import type { FrozenPredictions, PredictorState } from "../../analysis/labelling
 import type { Policy } from "../../analysis/policy/policy.ts";
 import { Options, type Question } from "../../analysis/question/question.ts";
 import { datasetTexts, textReader } from "../../store/dataset-rows.ts";
-import { getDataset } from "../../store/datasets.ts";
+import { datasetAbout, getDataset } from "../../store/datasets.ts";
 import { getLabelling, readPart, type Labelling, type Layout } from "../../store/labellings.ts";
 import {
   eachLabel,
@@ -43,6 +43,7 @@ export interface LabellingState {
   policy: Policy | undefined;
   seen: number[];
   lastSplit: number;
+  addedFrom: number | undefined;
 }
 
 let latest: { key: string; texts: string[]; copies: Copies } | undefined;
@@ -124,6 +125,7 @@ export function readState(workspace: Workspace, id: number): LabellingState {
     predictor: readPart(workspace, id, "predictors"),
     policy: readPart(workspace, id, "used_policies"),
     seen: seenRows(workspace, id),
+    addedFrom: datasetAbout(workspace, labelling.datasetId).addedFrom,
     lastSplit: lastSplitIn(records, texts.length, question),
   };
 }

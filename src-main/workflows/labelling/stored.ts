@@ -4,10 +4,10 @@ import { meantAs } from "../../analysis/question/spelling.ts";
 import { InputError } from "../../common/errors.ts";
 import { quote } from "../../../src-shared/wording.ts";
 import { labellingReport } from "../../formats/labelling/report.ts";
-import { ID_COLUMN, readRowId, rowId } from "../../formats/labelling/sheet-file.ts";
+import { ID_COLUMN, readRowId, rowId, type RowId } from "../../formats/labelling/sheet-file.ts";
 import type { Report } from "../../formats/report.ts";
-import { textReader } from "../../store/dataset-rows.ts";
-import { getDataset } from "../../store/datasets.ts";
+import { datasetTexts, textReader } from "../../store/dataset-rows.ts";
+import { datasetAbout, getDataset } from "../../store/datasets.ts";
 import { deleteUnneeded } from "../../store/dependents.ts";
 import {
   getLabelling,
@@ -23,6 +23,7 @@ import { eachLabel, labelRecords, standingLabels, type LabelRecord } from "../..
 import { getQuestion } from "../../store/questions.ts";
 import { atomically, atOneMoment, withWorkspace, type Workspace } from "../../store/workspace.ts";
 import { giveLabels } from "../question/give-labels.ts";
+import { rowFinder, rowNamer } from "./row-ids.ts";
 import { standingOf } from "./standing.ts";
 import { readState } from "./state.ts";
 import { summarise } from "./summary.ts";
@@ -94,12 +95,13 @@ export function deleteLabelling({ workspace: path, id }: Request): Promise<{ nam
 
 /** A `credence_id`, or the number at its end. */
 function rowNamed(workspace: Workspace, { id, uid, datasetId }: Labelling, given: string): number {
-  const named = /^[1-9]\d*$/.test(given) ? { uid, row: Number(given) - 1 } : readRowId(given);
-  if (named?.uid !== uid || named.row >= getDataset(workspace, datasetId).rows)
+  const named: RowId | undefined = /^[1-9]\d*$/.test(given) ? { uid, row: Number(given) - 1 } : readRowId(given);
+  const row = named?.tag ? rowFinder(datasetTexts(workspace, datasetId))(named) : named?.row;
+  if (named?.uid !== uid || row === undefined || row >= getDataset(workspace, datasetId).rows)
     throw new InputError(
-      `Labelling ${id} has no row ${quote(given)}. Give a row's ${ID_COLUMN}, such as ${rowId(uid, 0)}, or the number at its end.`,
+      `Labelling ${id} has no row ${quote(given)}. Give a row's ${ID_COLUMN}, such as ${rowId({ uid, row: 0 })}, or the number at its end.`,
     );
-  return named.row;
+  return row;
 }
 
 const CORRECTION = { chosen: "own", isCorrection: true } as const;
@@ -169,9 +171,11 @@ export function labelHistory({
     const labelling = getLabelling(workspace, id);
     const wanted = row === undefined ? undefined : rowNamed(workspace, labelling, row);
     const [options, labels] = [new Options(getQuestion(workspace, labelling.questionId)), [] as GivenLabel[]];
+    const { uid, datasetId } = labelling;
+    const idOf = rowNamer(uid, textReader(workspace, datasetId), datasetAbout(workspace, datasetId).addedFrom);
     eachLabel(labelRecords(workspace, labelling), (position, label, { author, source, chosen, at }) => {
       if (position === (wanted ?? position))
-        labels.push({ id: rowId(labelling.uid, position), label: options.nameOf(label), author, source, chosen, at });
+        labels.push({ id: idOf(position), label: options.nameOf(label), author, source, chosen, at });
     });
     return { labels };
   });

@@ -133,6 +133,8 @@ export function summarise(standing: Standing): LabellingSummary {
     ...predictor.classes.map(rows.current),
     ...options.live.flatMap(({ id, isListed }) => (isListed ? id : [])),
   ]);
+  // Two workspaces that tested at once may together have spent more than δ.
+  const risk = deltaSpentBy(audit) > delta ? Math.ceil(100 * deltaSpentBy(audit) - 1e-9) / 100 : delta;
   const isBehind = fittedAt ? fittedAt.join() !== [records.length, question.version].join() : false;
   return {
     labellingId: labelling.id,
@@ -143,13 +145,7 @@ export function summarise(standing: Standing): LabellingSummary {
     certified: promise !== undefined,
     threshold: promise?.threshold ?? null,
     promise: promise
-      ? promiseText(
-          decisions.accept,
-          target,
-          delta,
-          audit.sample.isDeclared,
-          laterClasses(standing, promise.test.terms),
-        )
+      ? promiseText(decisions.accept, target, risk, audit.sample.isDeclared, laterClasses(standing, promise.test.terms))
       : null,
     accepted: decisions.accept,
     review: decisions.review,

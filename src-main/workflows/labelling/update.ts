@@ -1,5 +1,5 @@
 import type { LabellingSettings, LabellingSummary } from "../../analysis/labelling.ts";
-import { digestFiles } from "../../common/digest.ts";
+import { digest, digestFiles } from "../../common/digest.ts";
 import type { Reporter } from "../../common/progress.ts";
 import { quote } from "../../../src-shared/wording.ts";
 import { writeWhole } from "../../formats/whole-files.ts";
@@ -16,6 +16,7 @@ import { readInputs, type LabelRequest } from "./intake/inputs.ts";
 import { stateAfter, takeIn, type Intake } from "./intake/take-in.ts";
 import { checkOutputs, outputWriters, pathsOf } from "./outputs.ts";
 import { policyOf } from "./policy-of.ts";
+import type { Standing } from "./standing.ts";
 import type { LabellingState } from "./state.ts";
 import { checkStepOptions, stepOf, type Step, type StepOptions } from "./step.ts";
 
@@ -89,6 +90,17 @@ export function checkLabelling(
   });
 }
 
+function withCourse({
+  labelling: { settings },
+  terms: { target, delta, signal },
+  audit,
+  layout,
+}: Standing): LabellingSettings {
+  const { course = [] } = settings;
+  const now = digest(target, delta, signal, audit.sample.key, layout.dropped?.toSorted() ?? []).slice(0, 12);
+  return course.at(-1) === now ? settings : { ...settings, course: [...course, now] };
+}
+
 /** Saves a step whole, with the files' labels, unless another has come first. Gives its summary, with the lasting ids. */
 function save(
   workspace: Workspace,
@@ -106,7 +118,7 @@ function save(
   );
   if (uid !== state.labelling.uid || revision !== state.labelling.revision || !hasSameIds) throw new Overtaken();
 
-  updateLabelling(workspace, { ...labelling, settings: standing.labelling.settings });
+  updateLabelling(workspace, { ...labelling, settings: withCourse(standing) });
   savePart(workspace, id, "audits", standing.audit);
   savePart(workspace, id, "predictors", standing.predictor);
   savePart(workspace, id, "used_policies", policy);

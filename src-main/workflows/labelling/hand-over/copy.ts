@@ -1,6 +1,6 @@
-import type { Audit } from "../../../analysis/audit/audit.ts";
+import { hasAllTests, joinedAudit, testsBeyond } from "../../../analysis/audit/join.ts";
 import { copyKey } from "../../../analysis/copies.ts";
-import type { FrozenPredictions } from "../../../analysis/labelling.ts";
+import { Options, type Question } from "../../../analysis/question/question.ts";
 import { counted, quote } from "../../../../src-shared/wording.ts";
 import { getDataset } from "../../../store/datasets.ts";
 import {
@@ -22,34 +22,17 @@ import { copyDataset, copyLabels, copyQuestion, copyRun, joinRows, sharedOptions
 import { atomically, atOneMoment, type Workspace } from "../../../store/workspace.ts";
 import { readState, type LabellingState } from "../state.ts";
 import { joinLabels, translated, type Joined } from "./join-labels.ts";
-import { takeLentLabels, type Place } from "./lent-labels.ts";
-
-type FrozenAudit = Audit<FrozenPredictions>;
+import { lentBy, takeLentLabels, type Place } from "./lent-labels.ts";
 
 export interface Copied {
   labelling: Labelling;
   notes: string[];
 }
 
-function testsBeyond(audit: FrozenAudit | undefined, other: FrozenAudit | undefined): FrozenAudit["tests"] {
-  const known = new Set(other?.tests.map(({ sampleKey, at }) => `${sampleKey} ${at}`));
-  return audit?.tests.filter(({ sampleKey, at }) => !known.has(`${sampleKey} ${at}`)) ?? [];
-}
-
-/** Tests that only the other side has made promise nothing here, but still count against δ. */
-function withSpending(ours: FrozenAudit, theirs: FrozenAudit | undefined): FrozenAudit {
-  const spent = testsBeyond(theirs, ours).map((test) => ({
-    ...test,
-    terms: { ...test.terms, signal: "elsewhere" },
-    certificate: undefined,
-  }));
-  return { ...ours, tests: [...spent, ...ours.tests] };
-}
-
 /** Their sample, tests, predictor and settings, with the runs that those need. */
 function takeProgress(from: Workspace, state: LabellingState, to: Workspace, labelling: Labelling): void {
-  const { labelling: source, rows, borrowed } = state;
-  const lent = takeLentLabels(to, getQuestion(to, labelling.questionId), borrowed, source.origin);
+  const { labelling: source, rows } = state;
+  const lent = takeLentLabels(to, getQuestion(to, labelling.questionId), lentBy(from, state), source.origin);
   const place = ({ text }: { text: string }): Place | undefined => {
     const group = rows.copies.find(text);
     return group === undefined ? lent.get(copyKey(text)) : [labelling.datasetId, rows.copies.rowsOf[group][0]];
@@ -64,7 +47,6 @@ function takeProgress(from: Workspace, state: LabellingState, to: Workspace, lab
   };
   updateLabelling(to, { ...labelling, settings });
   savePart(to, labelling.id, "audits", state.audit);
-  savePart(to, labelling.id, "layouts", state.layout);
   savePart(to, labelling.id, "predictors", state.predictor);
   savePart(to, labelling.id, "used_policies", state.policy);
   addSeenRows(to, labelling.id, state.seen);
@@ -83,9 +65,17 @@ function firstCopy(from: Workspace, state: LabellingState, to: Workspace): Copie
   if (column && !labelColumns(to, subject.datasetId).some(({ questionId }) => questionId === question.id))
     addLabelColumn(to, { ...column, ...subject, labelsId: ids.get(column.labelsId) ?? 0 });
   const labelling = addLabelling(to, { ...source, ...subject });
+  savePart(to, labelling.id, "layouts", state.layout);
   takeProgress(from, state, to, labelling);
   const apart = `Its question was edited both here and there, so here it is a question of its own, ${quote(question.name)}.`;
-  return { labelling, notes: isApart ? [apart] : [] };
+  return {
+    labelling,
+    notes: isApart
+      ? [apart]
+      : question.name === theirs.name
+        ? []
+        : [`Here its question is called ${quote(question.name)}.`],
+  };
 }
 
 function joinedText({ labels, disagreements }: Joined): string[] {
@@ -96,7 +86,16 @@ function joinedText({ labels, disagreements }: Joined): string[] {
   ];
 }
 
-/** All labels are joined. The side that has gone further goes on, if its rows and options have the ids that they have here. */
+function mergeNotes(ours: Question, theirs: Question): string[] {
+  const [own, other] = [new Options(ours), new Options(theirs)];
+  return theirs.options.flatMap(({ name, mergedInto }) =>
+    mergedInto && own.find(name) !== own.find(other.get(mergedInto).name)
+      ? `There ${quote(name)} was merged into ${quote(other.get(mergedInto).name)}, so its later labels say that for both.`
+      : [],
+  );
+}
+
+/** All labels and rows are joined. Their sample, settings and promise take over only if they went on from all of ours. */
 function laterCopy(from: Workspace, state: LabellingState, to: Workspace, labelling: Labelling): Copied {
   const { id, datasetId, questionId } = labelling;
   const { question: theirs, labelling: source } = state;
@@ -110,23 +109,38 @@ function laterCopy(from: Workspace, state: LabellingState, to: Workspace, labell
   }));
   const joined = joinLabels(to, labelling, records);
 
-  const audit = readPart(to, id, "audits");
-  const [ownTests, newTests] = [testsBeyond(audit, state.audit).length, testsBeyond(state.audit, audit).length];
-  const areIdsTheSame =
-    shared === Infinity && places.length >= rowsBefore && places.every((place, row) => place === row);
-  const isFurther = !audit || (ownTests === 0 && (newTests > 0 || (joined.labels > 0 && !joined.hasOwn)));
-  const notes = joinedText(joined);
-  if (areIdsTheSame && isFurther) {
+  const layout = readPart(to, id, "layouts") as Layout;
+  const added = state.layout.rows.map((row) => places[row]).filter((row) => row >= rowsBefore);
+
+  const [audit, notes] = [readPart(to, id, "audits"), joinedText(joined)];
+  const [ourCourse, theirCourse] = [labelling, source].map(({ settings }) => settings.course ?? []);
+  const hasNewTests = testsBeyond(state.audit, audit).length > 0;
+  const hasOurCourse = ourCourse.every((choice, at) => choice === theirCourse[at]);
+  const hasOurIds = shared === Infinity && places.length >= rowsBefore && places.every((place, row) => place === row);
+  const hasMore = hasNewTests || theirCourse.length > ourCourse.length || (joined.labels > 0 && !joined.hasOwn);
+  if (hasOurIds && hasOurCourse && hasMore && hasAllTests(state.audit, audit)) {
+    if (theirCourse.length > ourCourse.length)
+      notes.push("Its settings, its sample or the rows left out had been changed there, and now hold here.");
+    const [all, present] = [[...layout.rows, ...(layout.dropped ?? []), ...added], new Set(state.layout.rows)];
+    savePart(to, id, "layouts", {
+      ...layout,
+      rows: all.filter((row) => present.has(row)),
+      dropped: state.layout.dropped,
+    });
     takeProgress(from, state, to, labelling);
     return { labelling, notes };
   }
-  if (shared === Infinity) takeLentLabels(to, question, state.borrowed, source.origin);
-  else notes.push("The classes were edited on both sides. Those here stand, with any new ones of the file's.");
-  if (newTests > 0) notes.push("Its tests count against δ, and the next run tests again here.");
-  const layout = readPart(to, id, "layouts") as Layout;
-  const added = state.layout.rows.map((row) => places[row]).filter((row) => row >= rowsBefore);
   savePart(to, id, "layouts", { ...layout, rows: [...layout.rows, ...added] });
-  savePart(to, id, "audits", audit && withSpending(audit, state.audit));
+  if (shared === Infinity) takeLentLabels(to, question, lentBy(from, state), source.origin);
+  else
+    notes.push(
+      "The classes were edited on both sides. Those here stand, with any new ones of the file's.",
+      ...mergeNotes(question, theirs),
+    );
+  if (!hasOurCourse)
+    notes.push("The settings, the sample or the rows left out have been changed here since, and those here stand.");
+  if (hasNewTests) notes.push("Its tests count against δ, but give no promise here.");
+  savePart(to, id, "audits", audit && joinedAudit(audit, state.audit, places));
   addSeenRows(
     to,
     id,

@@ -33,8 +33,12 @@ export function translated(
   records: LabelRecord[],
 ): LabelRecord[] {
   const other = new Options(theirs);
-  const nameOf = (label: number) =>
-    label > shared && other.current(label) > shared ? other.get(label).name : undefined;
+  const known = new Options(ours);
+  const nameOf = (label: number) => {
+    if (label <= shared || other.current(label) <= shared) return undefined;
+    const { name, formerNames = [] } = other.get(label);
+    return [name, ...formerNames].find((each) => known.find(each) !== undefined) ?? name;
+  };
   const names = [...new Set(records.flatMap(({ options }) => options))].flatMap((label) => nameOf(label) ?? []);
   const own = new Options(
     addVersion(

@@ -3,6 +3,7 @@ import { InputError } from "../../../common/errors.ts";
 import { counted, quote } from "../../../../src-shared/wording.ts";
 import { ID_COLUMN, idOf, markOf, type SheetFile } from "../../../formats/labelling/sheet-file.ts";
 import { lineError } from "../../../formats/tables/table.ts";
+import { rowFinder } from "../row-ids.ts";
 import { spellingsOf } from "./recognise.ts";
 
 export interface Target {
@@ -22,21 +23,23 @@ function byId(
   { uid, texts, copies, checks }: Target,
 ): (number | undefined)[] {
   const { path } = file;
+  const find = rowFinder(texts);
   let [changed, swapped] = [0, 0];
   const rows = file.rows.map((row) => {
-    const id = idOf(file, row);
-    if (id?.uid !== uid) return undefined;
-    if (id.row >= texts.length)
+    const written = idOf(file, row);
+    const named = written?.uid === uid ? find(written) : undefined;
+    if (named === undefined) return undefined;
+    if (named >= texts.length)
       throw lineError(
         path,
         row.line,
-        `its labelling has no row ${id.row + 1}. Put the ${ID_COLUMN} back as it was, or empty the cell.`,
+        `its labelling has no row ${named + 1}. Put the ${ID_COLUMN} back as it was, or empty the cell.`,
       );
     const spellings = text && spellingsOf(path, row, text);
-    if (!spellings || spellings.some((each) => each === texts[id.row] || copyKey(each) === copyKey(texts[id.row])))
-      return id.row;
+    if (!spellings || spellings.some((each) => each === texts[named] || copyKey(each) === copyKey(texts[named])))
+      return named;
     changed++;
-    if (copies.find(spellings[0]) === undefined) return checks.has(id.row) ? id.row : undefined;
+    if (copies.find(spellings[0]) === undefined) return checks.has(named) ? named : undefined;
     if (++swapped < 2) return undefined;
     throw lineError(
       path,

@@ -51,7 +51,7 @@ export function labelIn(written: string | null, options: Options): number | unde
   return written === null ? NO_LABEL : (options.find(written) ?? options.find(unguardFormula(written)));
 }
 
-const isAsShown = ({ written, shown }: Cell) =>
+export const isAsShown = ({ written, shown }: Cell) =>
   written !== null && shown !== null && labelKey(written) === labelKey(shown);
 
 function historiesOf({ records, options }: Known, rows: Set<number>): Map<number, Entry[]> {
@@ -83,12 +83,19 @@ function broughtBy({ path }: ReturnedFile, age: number, { records, options }: Kn
   return brought;
 }
 
-/** Two people's copies may be saved at one path in turn. Only the same copy still has most of what it brought. */
-function isSameCopy({ cells }: ReturnedFile, brought: Map<number, Entry>, options: Options): boolean {
+/**
+ * Two people's copies may be saved at one path in turn. The same copy still has most of what it brought, or else it
+ * differs only in a few of those rows.
+ */
+function isSameCopy({ cells }: ReturnedFile, brought: Map<number, Entry>, { labels, options }: Known): boolean {
   const again = cells.filter(({ row }) => brought.has(row));
-  return (
-    again.filter(({ row, written }) => labelIn(written, options) === brought.get(row)?.label).length > again.length / 2
-  );
+  const changed = again.filter(({ row, written }) => labelIn(written, options) !== brought.get(row)?.label).length;
+  const isNews = (cell: Cell) =>
+    cell.written !== null &&
+    !brought.has(cell.row) &&
+    !isAsShown(cell) &&
+    labelIn(cell.written, options) !== labels[cell.row];
+  return changed < again.length / 2 || (changed <= MOST_CORRECTED.rows && !cells.some(isNews));
 }
 
 /** What is known of a returned file's past. */
@@ -180,12 +187,12 @@ export function mergeLabels(files: ReturnedFile[], known: Known): { changes: Cha
     const { path, isTable, cells } = file;
     const age = ageOf(file, known);
     const brought = broughtBy(file, age, known);
-    const past = { isTable, age, brought, isSameCopy: isSameCopy(file, brought, options) };
+    const past = { isTable, age, brought, isSameCopy: isSameCopy(file, brought, known) };
     const own = cells.flatMap((cell): Change[] => {
       const { row, line, written } = cell;
       const history = histories.get(row) ?? [];
       const verdict = differs(cell) ? judge(cell, past, history, options) : "same";
-      if (verdict === "old" && written !== null) outdated.add(row);
+      if (verdict === "old" && (written !== null || brought.has(row))) outdated.add(row);
       if (verdict === "disagreement" && !isTable)
         say(row, options.nameOf(labels[row]), basename(history.at(-1)?.record.source ?? "the window"));
       if (verdict !== "old" && !(verdict === "same" && (isAsShown(cell) || isTable)))

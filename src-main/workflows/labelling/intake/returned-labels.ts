@@ -18,6 +18,7 @@ import { isAllowed, notAnOption } from "../../question/give-labels.ts";
 import type { LabelRequest } from "./inputs.ts";
 import type { Target } from "./match-rows.ts";
 import { labelIn, mergeLabels, type Change, type ReturnedFile } from "./merge-labels.ts";
+import { underOurClasses } from "./other-classes.ts";
 
 const MAX_LISTED = 30;
 const ROWS_NAMED = 10;
@@ -137,7 +138,11 @@ export function takeLabels(
   const question = getQuestion(workspace, labelling.questionId);
   const [before, records] = [new Options(question), labelRecords(workspace, labelling)];
   const labels = standingLabels(records, texts.length, before);
-  const { changes, outdated } = mergeLabels(files, { records, labels, options: before, texts });
+  const known = { records, labels, options: before, texts };
+  const { changes, outdated } = mergeLabels(
+    files.map((file) => underOurClasses(file, known)),
+    known,
+  );
 
   const unknown = changes.flatMap(({ written, ...rest }) =>
     written !== null && labelIn(written, before) === undefined ? { ...rest, written: unguardFormula(written) } : [],
@@ -182,7 +187,7 @@ export function takeLabels(
       ? `${counted(replaced, "earlier label")} changed or emptied. "credence labellings labels ${labelling.id}" keeps each row's history.`
       : [],
     outdated.length > 0
-      ? `${counted(outdated.length, "label")} in the file had been changed in the workspace since, and the later one stands: ${rowsText(outdated)}. "credence labellings set" changes one back.`
+      ? `For ${counted(outdated.length, "row")} the file seems older than the workspace, whose label stands: ${rowsText(outdated)}. "credence labellings set" changes one.`
       : [],
   ].flat();
 }

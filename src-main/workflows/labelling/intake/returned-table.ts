@@ -13,8 +13,7 @@ import {
 import { findColumn } from "../../../formats/tables/columns.ts";
 import { guardFormula } from "../../../formats/tables/formulas.ts";
 import { columnKey, type Fields } from "../../../formats/tables/table.ts";
-import { addDatasetRows, flatRows, packFields, rowReader } from "../../../store/dataset-rows.ts";
-import { completeDataset, markEdited } from "../../../store/datasets.ts";
+import { appendRows, packFields, rowReader } from "../../../store/dataset-rows.ts";
 import type { Labelling, Layout } from "../../../store/labellings.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import type { LabelRequest } from "./inputs.ts";
@@ -95,17 +94,14 @@ export function takeTable(
   const matched = matchRows(file, text, target, false);
   const fresh = text ? file.rows.filter((_, at) => matched[at] === undefined) : [];
   let next = target.texts.length;
-  if (text && fresh.length > 0) {
+  if (text) {
     const own = (fields: Fields) =>
       Object.fromEntries(Object.entries(fields).filter(([column]) => file.columns.includes(column)));
-    addDatasetRows(
+    appendRows(
       workspace,
       datasetId,
-      next,
-      flatRows(fresh.map((row) => ({ split: null, text: textOf(file.path, row, text), fields: own(row.fields) }))),
+      fresh.map((row) => ({ split: null, text: textOf(file.path, row, text), fields: own(row.fields) })),
     );
-    completeDataset(workspace, datasetId, next + fresh.length);
-    markEdited(workspace, datasetId);
   }
   const rows = matched.map((row) => row ?? (text && next++));
   const places = new Map(rows.flatMap((row, at) => (row === undefined ? [] : [[row, at]])));

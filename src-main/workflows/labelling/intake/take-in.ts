@@ -144,7 +144,7 @@ function answersIn(
     throw lineError(
       path,
       stray.line,
-      `${text ? quote(spellingsOf(path, stray, text)[0]) : "the row"} is not in ${request.file}. Leave the texts as they were written.`,
+      `${text ? quote(spellingsOf(path, stray, text)[0]) : "the row"} is not in ${request.file}. Leave the texts as they were written or, if the row is new, give a file that has it as the input first.`,
     );
   return returnedFile(workspace, labelling, file, label, rows, false);
 }
